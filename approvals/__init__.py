@@ -1,0 +1,1 @@
+"""Authorizes, acts and verifies: the gate, approvals and effects."""

@@ -1,0 +1,1 @@
+"""Listens and raises the alarm: check-ins, alerts and their escalation."""

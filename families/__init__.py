@@ -1,0 +1,1 @@
+"""Remembers: people, access, the schedule, medicines, messages and the audit log."""

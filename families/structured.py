@@ -1,0 +1,131 @@
+"""Reads a JSON or YAML file into a pydantic model, naming the line and field of every mistake."""
+
+import json
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any, TypeVar
+
+import yaml
+from pydantic import BaseModel, ValidationError
+
+from families.errors import InputError
+
+MAX_BYTES = 50_000_000
+MAX_DEPTH = 40
+MAX_MISTAKES_SHOWN = 5
+YAML_NULLS = frozenset({"", "~", "null", "Null", "NULL"})
+
+Location = Sequence[str | int]
+Model = TypeVar("Model", bound=BaseModel)
+
+
+class Document:
+    """The text of one file. YAML scalars stay strings, so that `18:00`, `+1612…` and `no` mean what was typed."""
+
+    def __init__(self, text: str, name: str) -> None:
+        self.text = text
+        self.name = name
+
+    @classmethod
+    def open(cls, path: Path, max_bytes: int = MAX_BYTES) -> "Document":
+        try:
+            if path.stat().st_size > max_bytes:
+                raise InputError(f"{path}: larger than the limit of {max_bytes:,} bytes")
+            return cls(path.read_text("utf-8-sig"), str(path))
+        except OSError as error:
+            raise InputError(f"{path}: {error.strerror}") from error
+        except UnicodeDecodeError as error:
+            raise InputError(f"{path}: not UTF-8 text; save it again as UTF-8") from error
+
+    def parse(self, model: type[Model]) -> Model:
+        try:
+            return model.model_validate(self._data())
+        except ValidationError as error:
+            raise self.refusal(explain(error)) from error
+
+    def refusal(self, mistakes: Iterable[tuple[Location, str]]) -> InputError:
+        """One error for mistakes that are each given as the path to a field and what is wrong with it."""
+        found = list(mistakes)
+        shown = [f"line {self._line(at)}, {field_name(at)}: {why}" for at, why in found[:MAX_MISTAKES_SHOWN]]
+        if len(found) > len(shown):
+            shown.append(f"and {len(found) - len(shown)} more")
+        return InputError(f"{self.name}: {'; '.join(shown)}")
+
+    def _data(self) -> Any:
+        try:
+            if self.text.lstrip().startswith("{"):
+                return json.loads(self.text, object_pairs_hook=self._json_object)
+            return self._plain(self._root, depth=0, seen=set())
+        except json.JSONDecodeError as error:
+            raise InputError(f"{self.name}: line {error.lineno}: not valid JSON ({error.msg})") from error
+        except yaml.MarkedYAMLError as error:
+            line = error.problem_mark.line + 1 if error.problem_mark else 1
+            raise InputError(f"{self.name}: line {line}: not valid YAML ({error.problem})") from error
+        except yaml.YAMLError as error:
+            raise InputError(f"{self.name}: holds control characters; save it again as UTF-8") from error
+        except RecursionError as error:
+            raise InputError(f"{self.name}: nested too deeply") from error
+
+    @cached_property
+    def _root(self) -> yaml.Node | None:
+        # JSON is YAML, but for its tabs.
+        text = self.text.replace("\t", " ") if self.text.lstrip().startswith("{") else self.text
+        return yaml.compose(text, Loader=yaml.BaseLoader)
+
+    def _json_object(self, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        if len(fields := dict(pairs)) < len(pairs):
+            self._plain(self._root, depth=0, seen=set())  # Raises, naming the repeated key and its line.
+        return fields
+
+    def _plain(self, node: yaml.Node | None, depth: int, seen: set[int]) -> Any:
+        if node is None:
+            raise InputError(f"{self.name}: the file is empty")
+        if isinstance(node, yaml.ScalarNode):
+            return None if not node.style and node.value in YAML_NULLS else node.value
+        if depth > MAX_DEPTH:
+            raise self._at(node, f"nested more than {MAX_DEPTH} deep")
+        if id(node) in seen:
+            raise self._at(node, "this block is reused through an alias; write it out each time")
+        seen.add(id(node))
+        if isinstance(node, yaml.SequenceNode):
+            return [self._plain(item, depth + 1, seen) for item in node.value]
+        fields: dict[str, Any] = {}
+        for key, value in node.value:
+            if not isinstance(key, yaml.ScalarNode):
+                raise self._at(key, "expected a field name; put text that starts with a bracket in quotes")
+            if key.value in fields:
+                raise self._at(key, f"{key.value} is given twice")
+            fields[key.value] = self._plain(value, depth + 1, seen)
+        return fields
+
+    def _at(self, node: yaml.Node, why: str) -> InputError:
+        return InputError(f"{self.name}: line {node.start_mark.line + 1}: {why}")
+
+    def _line(self, location: Location) -> int:
+        """The line of the field, or of its nearest parent when the field is missing."""
+        try:
+            node = self._root
+        except yaml.YAMLError:
+            return 1
+        line = node.start_mark.line if node else 0
+        for step in location:
+            if isinstance(node, yaml.SequenceNode) and isinstance(step, int) and step < len(node.value):
+                node = node.value[step]
+                line = node.start_mark.line
+            elif isinstance(node, yaml.MappingNode) and (pairs := [p for p in node.value if p[0].value == step]):
+                key, node = pairs[0]
+                line = key.start_mark.line
+        return line + 1
+
+
+def explain(error: ValidationError) -> list[tuple[Location, str]]:
+    plainer = {"extra_forbidden": "no such field", "missing": "required", "model_type": "expected a set of fields"}
+    return [
+        (mistake["loc"], plainer.get(mistake["type"]) or mistake["msg"].removeprefix("Value error, "))
+        for mistake in error.errors()
+    ]
+
+
+def field_name(location: Location) -> str:
+    return "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in location).lstrip(".") or "top level"
