@@ -1,0 +1,1 @@
+"""Keeping health details in free text from readers who may not see them."""
