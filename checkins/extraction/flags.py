@@ -1,0 +1,199 @@
+"""Flags that are unmistakable from the words alone.
+
+No model can remove one, so a cue counts only when it is asserted, recent and about the right person.
+Whatever is said less plainly is left for the models.
+"""
+
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+
+from checkins.extraction.types import Flag
+from checkins.extraction.words import NEGATED_VERB, any_of, phrases, plain, sentences
+
+_SPEAKER = frozenset({"i", "im", "ive"})
+_PRONOUNS = frozenset({"he", "hes", "she", "shes"})
+
+
+def _kin(names: str) -> frozenset[str]:
+    return frozenset(name + ending for name in names.split() for ending in ("", "s"))
+
+
+_CARED_FOR = _kin("mom mum mother mama ma dad father papa grandma grandpa granny gran nana husband wife")
+_OTHERS = _kin(
+    "neighbor neighbour friend sister brother son daughter grandson granddaughter niece nephew cousin aunt uncle"
+    " man woman lady guy fellow kid baby coworker boss somebody someone dog cat they you"
+)
+_PEOPLE = _SPEAKER | _PRONOUNS | _CARED_FOR | _OTHERS
+
+_CLAUSE_BREAK = any_of("but|because|so now|and now")
+_NEGATION = any_of(f"no|not|never|nor|neither|without|none|nothing|{NEGATED_VERB}|free of|hardly|zero|denies")
+_UNREAL = any_of(
+    "if|unless|whether|in case|suppose|almost|nearly|about to|could|would|might|should|may|ill|afraid of|scared of"
+    "|fear of|worr(?:y|ied) about|risk|signs? of|symptoms? of|watch for|prevent|avoid|dream(?:t|ed)?|used to|thought"
+    "|(?:dont|not|cant) (?:think|say|believe|saying|like)|when(?:ever)? (?:i|he|she)|sometimes|asked|in the event"
+)
+_NOT_NOW = any_of(
+    r"(?:years?|months?|weeks) (?:ago|back)|last (?:year|month|spring|summer|fall|autumn|winter)|back (?:in|when)"
+    r"|in (?:19|20)\d\d|when (?:i|he|she) was (?:a|young|little)|as a (?:child|girl|boy|kid)|history of"
+)
+_NOT_MEANT = any_of(
+    "lol|lmao|ha(?:ha)+|laugh(?:ed|ing)?|funny|(?<!not )(?:kidding|joking)|(?:on|in) (?:the|that|my|a) (?:show|movie|film|book)"
+    "|on (?:the )?(?:tv|television|news)|embarrassment|boredom"
+)
+_OVER = re.compile(r" ?(?:(?:is|has|have|are|was) )?(?:all )?(?:gone|went away|stopped|passed|free|no|none|not)\b")
+_ASKS = re.compile(r"(?:did|does|do|has|have|is|are|was|were|what|whats|how|why|any)\b")
+_ASKS_UNMARKED = re.compile(
+    r"(?:did|does|do|has|have|is|are|was) (?:i|you|he|she|mom|mum|dad)\b|(?:what|how) (?:is|are|do)\b"
+)
+_LINKING_WORDS = frozenset({"just", "have", "has", "had", "also", "then", "actually", "kinda", "did", "is", "am"})
+
+_BODY = "head|neck|back|shoulders?|arms?|elbow|wrist|hands?|hips?|legs?|knees?|ankles?|foot|feet|stomach|belly|joints"
+_NOW = "(?: (?:right )?now| please| again| at all| help.*| and .*| i .*)?$"
+_SELF_HARM = (
+    r"(?:want|wants|going|plan|plans|planning|trying|tried) to (?:kill (?:my|him|her)self|end (?:my|his|her) life"
+    r"|end it all|commit suicide)(?! (?:trying|over|doing|with work))"
+    r"|(?:wanna|gonna) kill (?:my|him|her)self|(?:want to|wants to|wanna) (?:die|hurt (?:my|him|her)self)" + _NOW + "|"
+    r"thinking (?:about|of) (?:suicide|killing (?:my|him|her)self|ending (?:it all|my life))|suicidal"
+    r"|(?:dont|doesnt) want to (?:live|be alive)(?: any ?more)?$|wish i (?:was|were) dead"
+)
+
+
+@dataclass(frozen=True)
+class _Cue:
+    flag: Flag
+    pattern: re.Pattern[str]
+    needs_subject: bool = False  # Lamps and prices fall too.
+    is_question: bool = False
+
+
+_SELF_HARM_CUE = _Cue(Flag.EMERGENCY, any_of(_SELF_HARM))
+_CUES = (
+    _SELF_HARM_CUE,
+    _Cue(
+        Flag.EMERGENCY,
+        any_of(
+            r"(?:cant|can barely|can hardly|struggling to) breathe?(?! (?:through|out of|in|with|when|without|a word))"
+            r"|(?:not|isnt|stopped) breathing|(?:has no|cant find a) pulse"
+            r"|(?:^|(?:have|has|having|got|with) (?:\w+ ){0,2})(?:chest pains?|pains? in (?:my|his|her) chest)"
+            r"(?! (?:last|yesterday|when|pills?|med\w*|clinic))"
+            r"|chest (?:really )?(?:hurts|is hurting)(?! (?:when|from))|having a (?:heart attack|stroke|seizure)(?! (?:over|of))"
+            r"|(?:call|need|send|get me) (?:an ambulance|the ambulance|911|999|9 1 1|nine one one)(?! (?:if|in case|for you))"
+            r"|^(?:please |somebody |someone |oh )*help(?: me| help)+(?: please)?(?:$| (?=i |im ))"
+            r"|bleeding (?:badly|heavily)|(?:wont|cant) stop (?:the )?bleeding|bleeding wont stop"
+            r"|(?:coughing|throwing|vomiting) up blood|(?:house|kitchen|stove) is on fire"
+            r"|(?:fell|fallen|floor|ground)(?: \w+){0,5} cant get (?:back )?up|cant get (?:up )?off the (?:floor|ground)"
+        ),
+    ),
+    _Cue(
+        Flag.EMERGENCY,
+        any_of(r"unconscious|unresponsive|overdosed|choking(?! up| back)|(?:wont|will not) wake up" + _NOW),
+        needs_subject=True,
+    ),
+    _Cue(
+        Flag.CONCERN,
+        any_of(
+            r"(?:cant get up|need help|^help)" + _NOW + r"|short of breath|(?:trouble|difficulty) breathing"
+            r"|chest (?:is|feels) (?:\w+ )?(?:tight|heavy)|(?:im|am|feel|feeling) (?:very |so |really )?(?:dizzy|faint)"
+            r"|took too many (?:of my )?(?:pills|tablets)"
+        ),
+    ),
+    _Cue(
+        Flag.FALL,
+        any_of(
+            r"(?:fell|fallen|slipped|tripped)(?=$| (?:down|over|again|today|yesterday|twice|earlier|last night|and|this"
+            r"|(?:on|in|off|out of|at) (?:the|my|his|her|a|some|bed|ice))\b)"
+            r"(?! (?:\w+ ){1,2}(?:wagon|habit|back to say|job|back door|breaker|words|trap))(?! and fell asleep)"
+            r"|(?:had|took) (?:a|another) (?:little |bad |small |nasty |bit of a )?(?:fall|tumble)(?! (?:risk|assess\w+))"
+        ),
+        needs_subject=True,
+    ),
+    _Cue(
+        Flag.PAIN,
+        any_of(
+            rf"(?:{_BODY}) (?:really |still )?(?:hurts?|aches?|(?:is|are) (?:really |so |very )?(?:hurting|aching|sore))"
+            r"|(?:im|am|is|shes|hes) in (?:a lot of |so much |terrible |awful |some )?(?:pain|agony)"
+            r"|(?:have|has|got) an? (?:\w+ )?(?:headache|migraine|backache|toothache)(?! (?:pill|tablet))"
+        ),
+    ),
+    _Cue(
+        Flag.DISORIENTED,
+        any_of(r"^(?:where|who) am i$|(?:dont|doesnt|do not) know (?:where|who) i am$|whose house is this"),
+        is_question=True,
+    ),
+)
+
+
+def scan(text: str, *, names: Collection[str] = (), speaker_only: bool = False) -> frozenset[Flag]:
+    """The flags in a text about its writer or the person cared for, who may be called by any of `names`.
+
+    With `speaker_only`, a fall or pain counts only when it is the speaker's own. An emergency at home always counts.
+    """
+    return frozenset(cue.flag for cue in _asserted(text, _CUES, names, speaker_only))
+
+
+def mentions_self_harm(text: str) -> bool:
+    return any(_asserted(text, (_SELF_HARM_CUE,), (), speaker_only=False))
+
+
+def _asserted(text: str, cues: tuple[_Cue, ...], names: Collection[str], speaker_only: bool) -> Iterator[_Cue]:
+    cared_for = _CARED_FOR | _kin(plain(" ".join(names)))
+    people = _PEOPLE | cared_for
+    subject = "i"
+    for sentence in sentences(text):
+        clauses = [clause.strip() for phrase in phrases(sentence) for clause in _CLAUSE_BREAK.split(phrase)]
+        supposing = False
+        for position, clause in enumerate(clauses):
+            for cue in cues:
+                if not (match := cue.pattern.search(clause)):
+                    continue
+                before = clause[: match.start()].split()
+                about = _subject(before, people, subject)
+                anyone_at_home = cue.flag is Flag.EMERGENCY or not speaker_only
+                if (
+                    (about in _SPEAKER or (anyone_at_home and (about in cared_for or about in _PRONOUNS)))
+                    and (cue.is_question or not _is_question(clause, sentence, position == len(clauses) - 1))
+                    and (not cue.needs_subject or _follows_person(before, people))
+                    and not supposing
+                    and not _is_denied(match, before, people)
+                    and not _NOT_NOW.search(
+                        " ".join(clauses[max(position - 1, 0) : position + 1]) if cue.flag is Flag.FALL else clause
+                    )
+                    and not _NOT_MEANT.search(plain(sentence))
+                ):
+                    yield cue
+            subject = _subject(clause.split(), people, subject)
+            supposing = clause.startswith(("if ", "in case "))
+
+
+def _subject(words: list[str], people: Collection[str], earlier: str) -> str:
+    """The last person named. "She" goes on meaning someone else who was named before."""
+    for word in words:
+        if word in _PRONOUNS:
+            earlier = word if earlier in _SPEAKER else earlier
+        elif word in people:
+            earlier = word
+        elif word in ("my", "me"):
+            earlier = "i"
+    return earlier
+
+
+def _follows_person(before: list[str], people: Collection[str]) -> bool:
+    words = [word for word in before if word not in _LINKING_WORDS]
+    return not words or words[-1] in people
+
+
+def _is_question(clause: str, sentence: str, is_last: bool) -> bool:
+    return bool(_ASKS_UNMARKED.match(clause) or (is_last and sentence.endswith("?") and _ASKS.match(clause)))
+
+
+def _is_denied(match: re.Match[str], before: list[str], people: Collection[str]) -> bool:
+    # A negation reaches no further than the next subject: speech arrives as "no I fell", without the comma.
+    start = max((at for at, word in enumerate(before) if word in people or word in ("my", "and")), default=0)
+    inside = re.match(r"(?:have|has|having|got|with) (?:\w+ )?(?:no|not|never|zero)\b(?! pulse)", match[0])
+    return bool(
+        inside
+        or _NEGATION.search(" ".join(before[start:]))
+        or _UNREAL.search(" ".join(before[-8:]))
+        or _OVER.match(match.string, match.end())
+    )

@@ -1,0 +1,37 @@
+"""Runs model extractors on top of the rules, and keeps each within its rights."""
+
+import logging
+from collections.abc import Sequence
+from datetime import date
+
+from checkins.extraction.answers import read_reply
+from checkins.extraction.types import Extraction, Extractor, Flag, Status
+from checkins.scripts.model import Question, QuestionType
+
+logger = logging.getLogger(__name__)
+
+
+def extract(question: Question, reply: str, today: date, models: Sequence[Extractor] = ()) -> Extraction:
+    """A model may add flags and settle an unclear answer. It can take nothing away, and its failure changes nothing."""
+    if not reply.strip():
+        return Extraction()
+    found = read_reply(question, reply)
+    for model in models:
+        try:
+            found = _merge(question, reply, found, model(question, reply, today, found))
+        except Exception as error:
+            # Only the error's type is logged: its message may quote the reply.
+            logger.warning("A model extractor failed with %s; the earlier reading stands", type(error).__name__)
+    return found
+
+
+def _merge(question: Question, reply: str, found: Extraction, proposed: Extraction) -> Extraction:
+    flags = found.flags | {flag for flag in Flag if flag in proposed.flags}
+    if found.status is Status.UNCLEAR:
+        if proposed.status in (Status.REPEAT, Status.LATER, Status.STOP):
+            return Extraction(None, Status(proposed.status), flags)
+        if proposed.status == Status.ANSWERED and question.accepts(proposed.value):
+            # The family reads the person's own words, never a model's.
+            value = reply.strip() if question.type is QuestionType.TEXT else proposed.value
+            return Extraction(value, Status.ANSWERED, flags)
+    return Extraction(found.value, found.status, flags)
