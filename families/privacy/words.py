@@ -9,7 +9,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from typing import NamedTuple
 
@@ -139,6 +139,11 @@ def _plain() -> frozenset[str]:
 
 
 @cache
+def _correctly_spelt() -> frozenset[str]:
+    return _plain().union(*(line.split() for line in _lines("lookalikes.txt")))
+
+
+@cache
 def _common() -> frozenset[str]:
     return _medicines().telling | _conditions().telling | (_medicines().kinds - _medicines().everyday)
 
@@ -147,6 +152,7 @@ def _distinctive(text: _Text) -> set[str]:
     return {word for word in text.words if len(word) > 2 and word.isalpha() and word not in _plain()}
 
 
+@lru_cache(maxsize=4096)
 def _sound(word: str) -> str:
     for letters, sound in _SOUND_ALIKE:
         word = word.replace(letters, sound)
@@ -164,7 +170,7 @@ class _Speller:
                 self._by_initial[_initial(sound)][term] = sound
 
     def nearest(self, word: str) -> set[str]:
-        if len(word) < SHORTEST_MISSPELLING or word in _plain():
+        if len(word) < SHORTEST_MISSPELLING or word in _correctly_spelt():
             return set()
         sound = _sound(word)
         candidates = self._by_initial.get(_initial(sound), {})

@@ -115,3 +115,8 @@ def test_insurance_details_are_found(word):
 
 def test_the_plain_words_of_a_plan_pass():
     assert FAMILY.insurance_words("A team member has the advantage of ID 1482130") == []
+
+
+def test_ordinary_words_are_not_taken_for_misspellings():
+    family = Vocabulary(medicines=["Prograf", "Singulair"], conditions=["Shingles"])
+    assert family.health_words("My sister has a single program") == []
