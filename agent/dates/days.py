@@ -65,7 +65,14 @@ class Calendar:
         whole = sorted({day for stretch in stretches for day in self._stretch(stretch)})
         if named:  # "friday next week", "the 5th of next month"
             require(len(stretches) == 1)
-            return sorted({self._pick(piece, whole) for piece in named}), False
+            match named:
+                case [p.MonthDay(nth, None), p.Weekday(number)] if nth <= 5 and len(whole) > 7:  # "first monday of may"
+                    return [self._pick(p.Weekday(number), whole[7 * (nth - 1) : 7 * nth])], False
+                case [p.Weekday(number, -1)] if len(whole) > 7:
+                    return [self._pick(p.Weekday(number), whole[-7:])], False
+            picked = {self._pick(piece, whole) for piece in named}
+            require(len(picked) == 1 or len({type(piece) for piece in named}) == 1)
+            return sorted(picked), False
         require(whole == days_between(whole[0], whole[-1]))
         if self.today in whole and not any(isinstance(stretch, p.WeekOf | p.Rolling) for stretch in stretches):
             whole = [day for day in whole if (day <= self.today if self.backwards else day >= self.today)]

@@ -21,7 +21,7 @@ SATURDAY, SUNDAY = 5, 6
 def parse(words: list[Word]) -> list[Piece]:
     """Raises Unclear if the words are not a date phrase."""
     try:
-        return _parser().parse([word for word in words if word.kind not in FILLERS])  # type: ignore[arg-type,return-value]
+        return _parser().parse([word for word in words if word.kind not in FILLERS])  # type: ignore[return-value]
     except UnexpectedInput as error:
         raise p.Unclear from error
 
@@ -191,6 +191,7 @@ class _Builder(Transformer):
         return int(count)
 
     def length(self, amount: relativedelta) -> Piece:
+        require(p.is_under_a_day(amount) or not (amount.hours or amount.minutes))
         return p.Length(amount)
 
     def amount(self, *measures: relativedelta) -> relativedelta:

@@ -46,7 +46,9 @@ def _join_hours(pieces: list[Piece]) -> list[Piece]:
     for place, piece in enumerate(pieces):
         match [*joined[-2:], piece]:
             case [p.Clock() as start, Link.TO | Link.THROUGH | Link.UNTIL, p.Clock() as end] if not (
-                p.has_day(joined) and p.has_day(pieces[place + 1 : place + 2]) and not p.every(p.Every, pieces)
+                p.has_day(joined)
+                and any(isinstance(day, p.Day) for day in pieces[place + 1 : place + 2])
+                and not p.every(p.Every, pieces)
             ):
                 del joined[-3 if joined[-3:-2] == [Link.FROM] else -2 :]
                 joined.append(p.Hours(start, end))
@@ -130,7 +132,6 @@ def _single(pieces: list[Piece], calendar: Calendar) -> When:
     if length and not is_brief:
         require(len(days) <= 1 or is_stretch)
         first = days[0] if days else replace(calendar, times=times).nearest
-        require(not (length.amount.hours or length.amount.minutes))
         if calendar.backwards and not days:
             first = first - length.amount + DAY
         days, is_stretch = days_between(first, first + length.amount - DAY), True

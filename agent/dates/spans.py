@@ -33,21 +33,36 @@ _NOT_A_DAY_AFTER = re.compile(
     r"\b(?:i|he|she|we|they|you|mom|dad|just|has|had|have|was|and then|the|some|good|gud|gd|nice|great|bad|rough) $",
     re.IGNORECASE,
 )
+_SAT_DOWN = re.compile(r" (?:down|up|with|in|on|by|there|out|outside)\b", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"[!?;\n]|\.\s")
 
 
 def find(text: str) -> list[tuple[int, int]]:
     """Where each longest date or time phrase starts and ends, within the first `LONGEST_TEXT` characters."""
     text = text[:LONGEST_TEXT]
-    spans = []
+    spans: list[tuple[int, int]] = []
     for run in _runs(text):
         start = 0
         while start < len(run):
             phrase = _longest_phrase(run[start : start + LONGEST_RUN])
             if phrase:
-                spans.append((phrase[0].start, phrase[-1].end))
+                begins, ends = _with_qualifiers(run, start, start + len(phrase))
+                if spans and begins < spans[-1][1]:
+                    begins = spans.pop()[0]
+                spans.append((begins, ends))
             start += len(phrase) or 1
     return spans
+
+
+def _with_qualifiers(run: list[Word], start: int, stop: int) -> tuple[int, int]:
+    """Keep words that change a phrase's meaning, so that "after friday" is declined, not read as Friday."""
+    if word_at(run, start - 1).kind in ("AFTER", "BEFORE"):
+        start -= 1
+    elif word_at(run, start - 2).kind == "AMBIGUOUS":
+        start -= 2
+    if (word_at(run, stop).kind, word_at(run, stop + 1).kind) == ("AFTER", "WHICH"):
+        stop += 2
+    return run[start].start, run[stop - 1].end
 
 
 def _runs(text: str) -> Iterator[list[Word]]:
@@ -76,6 +91,8 @@ def _is_look_alike(words: list[Word], place: int, text: str) -> bool:
         if is_range_of_amounts or _MEASURED.match(text, word.end) or before.text in ("$", "#"):
             return not (word.text in ("noon", "midnight") or ":" in word.text)
         return word.kind in _TIMES and _is_bare(word) and not _has_company(words, place, text)
+    if word.text == "sat" and before.kind == "UNKNOWN" and _SAT_DOWN.match(text, word.end):
+        return True
     if word.kind == "PART" or word.text in _ALSO_WORDS:
         is_article_fine = word.kind == "PART" and before.kind == "THE"
         return not is_article_fine and bool(_NOT_A_DAY_AFTER.search(text[max(word.start - 12, 0) : word.start]))
@@ -89,16 +106,23 @@ def _is_bare(word: Word) -> bool:
 def _has_company(words: list[Word], place: int, text: str) -> bool:
     """Whether the words around a bare number could make it a time."""
     before, word, after = word_at(words, place - 1), words[place], word_at(words, place + 1)
-    if before.kind in _BEFORE_A_TIME or after.kind in ("MERIDIEM", "OCLOCK", "ISH"):
+    if (
+        before.kind in _BEFORE_A_TIME
+        or after.kind in ("MERIDIEM", "OCLOCK", "ISH")
+        or word.end - word.start > len(word.text)
+    ):
         return True
     if before.kind in RANGE_WORDS | {"AND"}:
         return word_at(words, place - 2).kind in _TIMES | {"MERIDIEM", "MINUTES", "ISH", "OCLOCK"}
     if after.kind in RANGE_WORDS | {"AND"} and word_at(words, place + 2).kind in _TIMES:
         return True
-    ends_clause = not text[word.end : word.end + 2].strip()[:1].isalpha()
+    ends_clause = not text[word.end : word.end + 2].strip()[:1].isalpha() or after.kind in ("TO", "FOR", "AT")
     follows_day = before.kind in ("NEAR", "WEEKDAY", "DAY", "DATE", "TONIGHT", "PART")
-    leads_to_part = after.kind == "TONIGHT" or (after.text == "in" and word_at(words, place + 3).kind == "PART")
-    return (follows_day and ends_clause) or leads_to_part
+    leads_to_part = after.kind in ("TONIGHT", "WHICH", "NEAR") or (
+        after.text in ("in", "at") and "PART" in (word_at(words, place + 2).kind, word_at(words, place + 3).kind)
+    )
+    leads_to_day = after.text == "on" and word_at(words, place + 2).kind in ("WEEKDAY", "MONTH", "DATE")
+    return (follows_day and ends_clause) or leads_to_part or leads_to_day
 
 
 def _longest_phrase(words: list[Word]) -> list[Word]:

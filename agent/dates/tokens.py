@@ -13,7 +13,8 @@ RANGE_WORDS = frozenset({"TO", "THROUGH", "UNTIL"})
 
 _RAW = re.compile(
     r"""
-      (?P<iso>\d{4}[-/]\d\d[-/]\d\d)(?:t(?=\d)|(?!\d))
+      (?P<zoned>[\d-]{10}t\d\d:\d\d(?::\d\d[-+]|\+)[\d:]+)
+    | (?P<iso>\d{4}[-/]\d\d?[-/]\d\d?)(?:t(?=\d)|(?!\d))
     | (?P<phone>(?:\(?\d{3}\)?[-. ]?)?(?!\d(?:00|15|30|45)-1)\d{3}[-.]\d{4}(?!\d)|\d{5,})
     | (?P<date>\d\d?/\d\d?(?:/\d{4}|/\d\d)?(?!\d)|\d\d?[-.]\d\d?[-.]\d{4})
     | (?P<clock>\d\d?[:.]\d\d(?::\d\d)?)(?!\d)
@@ -29,6 +30,9 @@ _RAW = re.compile(
 
 # The numbers that can only be minutes in "20 to 3" and "10 after 3".
 _MINUTES_BEFORE_WORD = {"TO": (20, 25), "AFTER": (5, 10, 20, 25)}
+
+_DAYS = frozenset({"NEAR", "WEEKDAY", "MONTH", "DAY", "DATE"})
+_TIMES = frozenset({"CLOCK", "EXACT", "MERIDIEM"})
 
 _WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday"
 _MONTHS = "january february march april may june july august september october november december"
@@ -83,10 +87,11 @@ def tokenize(text: str) -> list[Word]:
     """Every word of the text. One that has no place in a date is of kind UNKNOWN."""
     words = _spelled_out(text)
     _join_tens(words)
-    for classify in (_small_word, _count, _day_after, _day_before, _time_of_day):
+    for classify in (_small_word, _separator, _count, _day_after, _day_before, _time_of_day):
         for place in range(len(words)):
             classify(words, place)
-    return [word for word in words if word.kind != "JOINED"]
+        words = [word for word in words if word.kind != "JOINED"]
+    return words
 
 
 def _spelled_out(text: str) -> list[Word]:
@@ -110,7 +115,7 @@ def _meaning(word: str) -> tuple[str, Any]:
         return _WORDS[word]
     found = _RAW.match(word)
     shape = found.lastgroup if found else None
-    numbers = [int(digits) for digits in re.findall(r"\d+", word)] if shape not in ("phone", None) else []
+    numbers = [int(digits) for digits in re.findall(r"\d+", word)] if shape not in ("phone", "zoned", None) else []
     match shape:
         case "iso":
             return "DATE", (numbers[2], numbers[1], numbers[0])
@@ -153,8 +158,16 @@ def _small_word(words: list[Word], place: int) -> None:
         word.kind, word.value = ("PART", "pm" if word.value else "morning") if is_part else ("UNKNOWN", word.text)
     elif word.kind == "EVERY" and before.kind == "WHICH":
         word.kind = "JOINED"  # "next fridays ride" has lost its apostrophe.
-    elif word.kind == "THROUGH" and word.text == "-" and after.kind == "ISH":
-        word.kind = "JOINED"
+    elif word.text in ("early", "late", "mid") and after.kind in ("PART", "TONIGHT", "NEAR", "WEEKDAY", "IN"):
+        word.kind = "ON"
+    elif word.text == "on" and before.value == "week" and after.kind in ("WEEKDAY", "NEAR"):
+        if word_at(words, place - 2).kind == "NUMBER" and word_at(words, place - 3).kind not in ("EVERY", "IN"):
+            word.kind, word.value = _WORDS["from"]  # "a week on friday"
+    elif word.text == "oh" and before.kind == after.kind == "NUMBER" and before.value <= 12 and after.value < 10:
+        before.kind, before.value, before.end = "CLOCK", (before.value, after.value), after.end
+        word.kind = after.kind = "JOINED"
+    elif word.kind == "NOW" and after.kind in ("NUMBER", "CLOCK", "EXACT", "AT", "WEEKDAY"):
+        word.kind = "ON"  # "it is now 3pm instead"
     elif word.kind == "IN" and after.kind in ("PART", "MONTH", "THE"):
         word.kind = "ON"
     elif word.kind == "PAST" and (after.kind == "UNIT" or before.kind == "THE"):
@@ -165,9 +178,38 @@ def _small_word(words: list[Word], place: int) -> None:
         word.kind = "OTHER"
 
 
+def _separator(words: list[Word], place: int) -> None:
+    """A dash that makes no range: "9-ish", "five-thirty", "12-dec", "monday - 3pm"."""
+    if words[place].text not in ("-", "–", "—"):
+        return
+    before, after = word_at(words, place - 1), word_at(words, place + 1)
+    earlier, later = (
+        {word.kind for word in side} for side in (words[max(place - 6, 0) : place], words[place + 1 : place + 7])
+    )
+    is_one_date = "MONTH" in (before.kind, after.kind) and not ("MONTH" in earlier and "MONTH" in later)
+    if (
+        after.kind == "ISH"
+        or (before.kind == after.kind == "NUMBER" and after.text.isalpha() and after.value > 12)
+        or (is_one_date and {before.kind, after.kind} & {"NUMBER", "DAY"})
+        or (earlier & _DAYS and later & _TIMES and not (earlier & _TIMES or later & _DAYS) and _ends_day(words, place))
+        or (before.kind in _TIMES and after.kind in _DAYS and not earlier & _DAYS)
+    ):
+        words[place].kind = "JOINED"
+
+
+def _ends_day(words: list[Word], place: int) -> bool:
+    """True of the dash in "jan 15 - 3pm", but not of those in "jan 15-18 at 3pm" and "friday 2-3pm"."""
+    before = word_at(words, place - 1)
+    follows_day = before.kind in _DAYS or word_at(words, place - 2).kind == "MONTH"
+    return follows_day and bool({word_at(words, place + step).kind for step in (1, 2)} & _TIMES)
+
+
 def _count(words: list[Word], place: int) -> None:
     word, after = words[place], word_at(words, place + 1)
-    if word.kind == "NUMBER" and after.kind in ("UNIT", "AND_A_HALF"):
+    if word.kind == "NUMBER" and after.value == "minute" and word_at(words, place + 2).kind in ("PAST", "TO"):
+        is_hour = word_at(words, place + 3).kind in ("NUMBER", "EXACT")  # "20 minutes past 8"
+        word.kind, after.kind = ("MINUTES", "JOINED") if is_hour else ("COUNT", "UNIT")
+    elif word.kind == "NUMBER" and after.kind in ("UNIT", "AND_A_HALF"):
         word.kind = "COUNT"
     elif word.kind == "FOR":
         is_length = after.kind in ("NUMBER", "COUNT") and word_at(words, place + 2).kind in ("UNIT", "AND_A_HALF")
@@ -191,7 +233,7 @@ def _day_after(words: list[Word], place: int) -> None:
         # In "15 jan 3" either number could be the day.
         if earlier.kind == "NUMBER" and word_at(words, place - 3).kind not in {"AT", *RANGE_WORDS}:
             word.kind = "UNKNOWN"
-        elif earlier.kind not in ("DAY", "OF") or word_at(words, place - 3).kind == "MONTH":
+        elif not _month_has_day(words, place - 1):
             word.kind = "DAY"
     elif (
         (before.kind in ("THE", "WEEKDAY") and word.value > 12)
@@ -202,6 +244,14 @@ def _day_after(words: list[Word], place: int) -> None:
         word.kind = "DAY"
 
 
+def _month_has_day(words: list[Word], place: int) -> bool:
+    """Whether the day comes just before this month ("15th of jan"), and is not an earlier month's."""
+    place -= 2 if word_at(words, place - 1).kind == "OF" else 1
+    is_day = word_at(words, place).kind == "DAY" or _could_be_day(words, place)
+    is_taken = word_at(words, place - 1).kind in {"MONTH", "AT", *RANGE_WORDS}
+    return is_day and not is_taken
+
+
 def _day_before(words: list[Word], place: int) -> None:
     """A day of the month, told by what comes after it: "15 jan", "15-18 jan", "15-18th"."""
     place = len(words) - 1 - place
@@ -210,7 +260,7 @@ def _day_before(words: list[Word], place: int) -> None:
     after, later = word_at(words, place + 1), word_at(words, place + 2)
     if (
         (after.kind == "MONTH" and later.kind != "DAY")
-        or (after.kind == "OF" and later.kind == "MONTH")
+        or (after.kind == "OF" and later.kind == "MONTH" and word_at(words, place + 3).kind != "DAY")
         or (after.kind in {"AND", *RANGE_WORDS} and later.kind == "DAY")
     ):
         words[place].kind = "DAY"
@@ -224,10 +274,10 @@ def _time_of_day(words: list[Word], place: int) -> None:
     leads_to_hour = later.kind == "NUMBER" and later.value <= 12
     if after.kind == "PAST" or (leads_to_hour and word.value in _MINUTES_BEFORE_WORD.get(after.kind, ())):
         word.kind = "MINUTES"
-    elif word.value in (5, 10) and after.kind == "TO" and _minutes_or_range(before, word):
-        word.kind = "UNKNOWN"
+    elif word.value in (5, 10) and after.kind == "TO" and leads_to_hour and _minutes_or_range(before, word):
+        word.kind = "AMBIGUOUS"
     elif word.text.isdigit() and len(word.text) > 2:
-        word.kind, word.value = _clock(*divmod(word.value, 100), word.text)
+        word.kind, word.value = _clock(word.value // 100, word.value % 100, word.text)
         if word.value[1] % 5 and after.kind != "MERIDIEM":  # More likely a room or a year.
             word.kind = "UNKNOWN"
     elif word.value > 12 and not any(other.kind == "AT" for other in words[max(place - 3, 0) : place]):

@@ -44,6 +44,17 @@ FORWARDS = """
     thu/fri | 1/7,1/8
     a week from friday | 1/15
     two weeks from today | 1/20
+    a week on friday | 1/15
+    second tuesday of next month at 2 | 2/9 14:00
+    tue 2-4 next week | 1/12 14:00-16:00
+    last friday of january | 1/29
+    monday - 3pm | 1/11 15:00
+    12-feb at six-fifteen | 2/12 18:15
+    jan 30-feb 2 | 1/30..2/2
+    3 to 4 of feb 9 | 2/9 15:00-16:00
+    early tomorrow morning at 5 | 1/7 05:00
+    ten oh five | 10:05
+    twenty minutes past eight | 08:20
     in 3 days | 1/9
     in a couple of weeks | 1/20
     in 20 min | 1/6 10:20
@@ -166,7 +177,16 @@ def test_reports_look_backwards(words, meaning):
         *["", "the", "soon", "20 mg", "555-0142", "friday or saturday", "not friday", "friday to", "tomorrow " * 30],
         *["monday the 19th", "tomorrow friday", "feb 30", "13/1", "25:00", "9:75", "14am", "8pm this morning"],
         *["jan 4", "15 jan 3", "ten to two", "mon at 2 and tue at 3", "morning and evening", "until march"],
-        *["every 8 hours", "twice a day", "jan 18-15", "for 900 days", "in 9999 years", "tomorrow for 2 hours"],
+        *["after friday", "friday after next", "2027-01-08T14:00:00-06:00", "2027-01-08T14:00+01:00"],
+        *[
+            "every 8 hours",
+            "daily for a week 10 minutes",
+            "twice a day",
+            "jan 18-15",
+            "for 900 days",
+            "in 9999 years",
+            "tomorrow for 2 hours",
+        ],
     ],
 )
 def test_unclear_phrases_are_declined(words):
@@ -237,6 +257,9 @@ def test_markers():
         "walks [every wednesday 1-4 starting next week] please",
         "it is [monday the 19th]",
         "[tomorrow] 2 people are coming",
+        "any time [after friday], or [the friday after next]",
+        "meet me [ten to two pm]",
+        "Pat sat with her",
         "may I ask why she sat in the sun",
         "Good morning! I am on the 3rd floor at 12 Elm St",
         "take 1/2 tablet, or 1-2 pills from 5 mg up",
