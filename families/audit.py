@@ -1,0 +1,52 @@
+"""Writing to the audit log, and keeping it append-only."""
+
+from typing import Any
+
+from django.db import connections
+
+from families.access import Actor
+from families.models import AuditEntry, Door, Family, Person
+
+Action = AuditEntry.Action
+
+# An entry may go only once its family has been erased.
+_FAMILY_STANDS = "OLD.family_id IS NULL OR EXISTS (SELECT 1 FROM families_family WHERE id = OLD.family_id)"
+_TRIGGERS = {
+    "sqlite": [
+        """CREATE TRIGGER IF NOT EXISTS audit_no_update BEFORE UPDATE ON families_auditentry
+           BEGIN SELECT RAISE(ABORT, 'The audit log is append-only'); END""",
+        f"""CREATE TRIGGER IF NOT EXISTS audit_no_delete BEFORE DELETE ON families_auditentry WHEN {_FAMILY_STANDS}
+            BEGIN SELECT RAISE(ABORT, 'The audit log is append-only'); END""",
+    ],
+    "postgresql": [
+        f"""CREATE OR REPLACE FUNCTION audit_append_only() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+              IF TG_OP = 'UPDATE' OR {_FAMILY_STANDS} THEN
+                RAISE integrity_constraint_violation USING MESSAGE = 'The audit log is append-only';
+              END IF;
+              RETURN OLD;
+            END $$""",
+        """CREATE OR REPLACE TRIGGER audit_append_only BEFORE UPDATE OR DELETE ON families_auditentry
+           FOR EACH ROW EXECUTE FUNCTION audit_append_only()""",
+    ],
+}
+
+
+def record(actor: Actor, action: Action, what: str, whose: object = "") -> None:
+    actor.family.audit_log.create(
+        person_id=actor.person_id, who=actor.name, door=actor.door, action=action, what=what, whose=str(whose)
+    )
+
+
+def record_outsider(person: Person, family_id: int, door: Door, what: str) -> None:
+    """Someone who is not a member reached for a family's records."""
+    if family := Family.objects.filter(pk=family_id).first():
+        family.audit_log.create(person=person, who=str(person), door=door, action=Action.DENY, what=what)
+
+
+def make_append_only(using: str, **_: Any) -> None:
+    """Runs after every migration, because SQLite drops a table's triggers whenever the table is altered."""
+    connection = connections[using]
+    if AuditEntry._meta.db_table in connection.introspection.table_names():
+        with connection.cursor() as cursor:
+            for statement in _TRIGGERS[connection.vendor]:
+                cursor.execute(statement)

@@ -1,0 +1,42 @@
+"""Wall-clock time in a family's zone, and how it is read back to people."""
+
+from datetime import UTC, date, datetime, time, timedelta, tzinfo
+
+
+def localize(wall: datetime, zone: tzinfo) -> datetime:
+    """The instant of a wall time. A skipped one moves to just after the gap, and a repeated one is the first."""
+    while (instant := wall.replace(tzinfo=zone, fold=0).astimezone(UTC)).astimezone(zone).replace(tzinfo=None) != wall:
+        wall = wall.replace(second=0, microsecond=0) + timedelta(minutes=1)
+    return instant
+
+
+def at(day: date, clock: time, zone: tzinfo) -> datetime:
+    return localize(datetime.combine(day, clock), zone)
+
+
+def wall_time(instant: datetime, zone: tzinfo) -> datetime:
+    return instant.astimezone(zone).replace(tzinfo=None)
+
+
+def say_time(clock: time | datetime) -> str:
+    minutes = f":{clock.minute:02}" if clock.minute else ""
+    return f"{clock.hour % 12 or 12}{minutes} {'AM' if clock.hour < 12 else 'PM'}"
+
+
+def say_day(day: date) -> str:
+    return f"{day:%a %b} {day.day}"
+
+
+def say_moment(instant: datetime, zone: tzinfo) -> str:
+    wall = wall_time(instant, zone)
+    return f"{say_day(wall)} at {say_time(wall)}"
+
+
+def say_span(start: datetime, end: datetime, zone: tzinfo) -> str:
+    first, last = wall_time(start, zone), wall_time(end, zone)
+    if first.time() == last.time() == time.min:
+        last_day = last.date() - timedelta(days=1)
+        return say_day(first) if last_day == first.date() else f"{say_day(first)} through {say_day(last_day)}"
+    if first.date() == last.date():
+        return f"{say_day(first)}, {say_time(first)}-{say_time(last)}"
+    return f"{say_moment(start, zone)} to {say_moment(end, zone)}"

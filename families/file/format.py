@@ -1,0 +1,153 @@
+"""The file's frame, and the registry of its sections."""
+
+from collections.abc import Iterable
+from datetime import datetime
+from functools import cache
+from typing import Annotated, Any, ClassVar, Generic, TypeVar, get_args
+
+from pydantic import BaseModel, ConfigDict, Field, create_model, model_validator
+
+from families import clock
+from families.fields import Name, ZoneName
+from families.models import Family, Member
+from families.structured import Location
+
+FORMAT = 1
+MAX_ENTRIES = 100_000
+
+
+class Entry(BaseModel):
+    model_config = ConfigDict(extra="forbid", validate_by_name=True, serialize_by_alias=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _as_typed(cls, data: Any) -> Any:
+        """Field names in any case; and a field left blank takes its default."""
+        if not isinstance(data, dict):
+            return data
+        fields = {key.strip().lower().replace(" ", "_"): value for key, value in data.items()}
+        if len(fields) < len(data):
+            raise ValueError("a field is given twice, in different cases")
+        optional = {info.alias or name for name, info in cls.model_fields.items() if not info.is_required()}
+        return {key: value for key, value in fields.items() if value not in (None, "") or key not in optional}
+
+
+class Header(Entry):
+    format: Annotated[int, Field(ge=1, le=FORMAT)] = FORMAT
+    name: Name
+    timezone: ZoneName
+    dose_reminders: bool = False
+
+
+class Mistake(Exception):
+    """One field of the entry being loaded is wrong."""
+
+    def __init__(self, field: str, why: str) -> None:
+        self.location: Location = (field,) if field else ()
+        self.why = why
+
+
+class Loading:
+    """What sections share while one file is loaded."""
+
+    def __init__(self, family: Family, keep_status: bool) -> None:
+        self.family = family
+        self.keep_status = keep_status
+        self.members: dict[str, Member] = {}
+        #: Rows by section and `id`, for entries that refer to one another.
+        self.rows: dict[tuple[str, object], Any] = {}
+
+    def member(self, name: str, field: str) -> Member:
+        if member := self.members.get(fold(name)):
+            return member
+        raise Mistake(field, f"nobody under members is called {name!r}")
+
+    def member_or_none(self, name: str | None, field: str) -> Member | None:
+        return self.member(name, field) if name else None
+
+    def recipient(self, name: str | None) -> Member:
+        recipients = [member for member in self.members.values() if member.is_recipient and member.is_current]
+        if name is None:
+            if len(recipients) == 1:
+                return recipients[0]
+            raise Mistake("for", "required when there are several care recipients")
+        if not (member := self.member(name, "for")).is_recipient:
+            raise Mistake("for", f"{name} is not a care recipient")
+        return member
+
+    def row(self, section: str, key: object, field: str) -> Any:
+        if key is not None and (section, key) not in self.rows:
+            raise Mistake(field, f"no earlier entry under {section} has the id {key}")
+        return None if key is None else self.rows[section, key]
+
+    def instant(self, wall: datetime) -> datetime:
+        return clock.localize(wall, self.family.zone)
+
+    def span(self, start: datetime, end: datetime) -> dict[str, datetime]:
+        if self.instant(end) <= self.instant(start):
+            raise Mistake("end", "must be later than start")
+        return {"start": self.instant(start), "end": self.instant(end)}
+
+
+class Dumping:
+    """What sections share while one family is written out."""
+
+    def __init__(self, family: Family) -> None:
+        self.family = family
+        self.members = {member.pk: member for member in family.members.all()}
+        self._is_for_one = sum(member.is_recipient for member in self.members.values()) == 1
+
+    def name(self, member_id: int) -> str:
+        return self.members[member_id].name
+
+    def name_or_none(self, member_id: int | None) -> str | None:
+        return self.name(member_id) if member_id else None
+
+    def recipient(self, member_id: int) -> str | None:
+        return None if self._is_for_one else self.name(member_id)
+
+    def wall(self, instant: datetime) -> datetime:
+        return clock.wall_time(instant, self.family.zone)
+
+
+EntryT = TypeVar("EntryT", bound=Entry)
+
+
+class Section(Generic[EntryT]):
+    """Subclass with a `name` to add a list to the file. Sections load in the order of their definition."""
+
+    name: ClassVar[str]
+    entry: ClassVar[type[Entry]]
+    #: Fields written even when they hold their default.
+    always: ClassVar[set[str]] = set()
+    #: It reports on the past. An import accepts it and leaves it out.
+    is_export_only: ClassVar[bool] = False
+
+    def __init_subclass__(cls) -> None:
+        [cls.entry] = get_args(cls.__orig_bases__[0])  # type: ignore[attr-defined]
+        sections.append(cls())
+
+    def dump(self, dumping: Dumping) -> Iterable[EntryT]:
+        raise NotImplementedError
+
+    def load(self, loading: Loading, entry: EntryT) -> None:
+        raise NotImplementedError
+
+    def finish(self, loading: Loading) -> None:
+        """Check what no single entry shows."""
+
+
+sections: list[Section[Any]] = []
+
+
+@cache
+def file_model() -> type[Header]:
+    fields: dict[str, Any] = {
+        section.name: (list[section.entry], Field(default=[], max_length=MAX_ENTRIES))  # type: ignore[name-defined]
+        for section in sections
+    }
+    return create_model("FamilyFile", __base__=Header, **fields)
+
+
+def fold(name: str) -> str:
+    return " ".join(name.casefold().split())

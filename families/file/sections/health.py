@@ -1,0 +1,139 @@
+from collections.abc import Iterator
+from typing import Annotated
+
+from django.utils import timezone
+from pydantic import Field
+
+from families.fields import AS_TYPED, Clock, Name, OptionalTitle, Prose, Title, WallTime
+from families.file.format import Dumping, Entry, Loading, Mistake, Section, fold
+from families.models import Dose, Medication
+
+
+class MedicationEntry(Entry):
+    name: Title
+    dose: OptionalTitle = ""
+    times: list[Clock] | None = Field(default=None, max_length=24)
+    recipient: Name | None = Field(default=None, alias="for")
+
+    @classmethod
+    def of(cls, row: Medication, dumping: Dumping) -> "MedicationEntry":
+        return cls(name=row.name, dose=row.dose, times=row.clock_times, recipient=dumping.recipient(row.recipient_id))
+
+    def create(self, loading: Loading, *, stopped: bool) -> None:
+        recipient = loading.recipient(self.recipient)
+        row = Medication(family=loading.family, recipient=recipient, name=self.name, dose=self.dose, stopped=stopped)
+        row.clock_times = self.times
+        # One medicine may be listed twice, with a morning dose and a different evening one.
+        namesakes = loading.rows.setdefault((Medications.name, (recipient.pk, fold(self.name))), [])
+        if not stopped and any((other.dose, other.times) == (row.dose, row.times) for other in namesakes):
+            raise Mistake("name", f"{self.name} is listed twice with the same dose and times")
+        row.save()
+        namesakes.append(row)
+
+
+class Medications(Section[MedicationEntry]):
+    name = "medications"
+    always = {"dose", "times"}
+
+    def dump(self, dumping: Dumping) -> Iterator[MedicationEntry]:
+        return (MedicationEntry.of(row, dumping) for row in dumping.family.medications.filter(stopped=False))
+
+    def load(self, loading: Loading, entry: MedicationEntry) -> None:
+        entry.create(loading, stopped=False)
+
+
+class StoppedMedications(Section[MedicationEntry]):
+    """Past doses still name them, and the privacy check still knows them."""
+
+    name = "stopped_medications"
+
+    def dump(self, dumping: Dumping) -> Iterator[MedicationEntry]:
+        return (MedicationEntry.of(row, dumping) for row in dumping.family.medications.filter(stopped=True))
+
+    def load(self, loading: Loading, entry: MedicationEntry) -> None:
+        entry.create(loading, stopped=True)
+
+
+class DoseEntry(Entry):
+    medication: Title
+    due: WallTime
+    status: Annotated[Dose.Status, AS_TYPED]
+    recipient: Name | None = Field(default=None, alias="for")
+    recorded_by: Name | None = None
+    recorded_at: WallTime | None = None
+
+
+class Doses(Section[DoseEntry]):
+    name = "doses"
+
+    def dump(self, dumping: Dumping) -> Iterator[DoseEntry]:
+        for row in dumping.family.doses.select_related("medication"):
+            yield DoseEntry(
+                medication=row.medication.name,
+                due=dumping.wall(row.due),
+                status=Dose.Status(row.status),
+                recipient=dumping.recipient(row.medication.recipient_id),
+                recorded_by=dumping.name_or_none(row.recorded_by_id),
+                recorded_at=dumping.wall(row.recorded_at),
+            )
+
+    def load(self, loading: Loading, entry: DoseEntry) -> None:
+        namesakes = loading.rows.get(
+            (Medications.name, (loading.recipient(entry.recipient).pk, fold(entry.medication)))
+        )
+        if not namesakes:
+            raise Mistake("medication", f"{entry.medication!r} is not listed under medications")
+        due = loading.instant(entry.due)
+        unrecorded = [row for row in namesakes if (self.name, (row.pk, due)) not in loading.rows]
+        if not unrecorded:
+            raise Mistake("due", "this dose is listed twice")
+        medication = max(unrecorded, key=lambda row: entry.due.time() in (row.clock_times or []))
+        loading.rows[self.name, (medication.pk, due)] = loading.family.doses.create(
+            medication=medication,
+            due=due,
+            status=entry.status,
+            recorded_by=loading.member_or_none(entry.recorded_by, "recorded_by"),
+            recorded_at=loading.instant(entry.recorded_at or entry.due),
+        )
+
+
+class WrittenEntry(Entry):
+    text: Prose
+    author: Name | None = None
+    at: WallTime | None = None
+
+    def columns(self, loading: Loading) -> dict[str, object]:
+        return {
+            "text": self.text,
+            "author": loading.member_or_none(self.author, "author"),
+            "created_at": loading.instant(self.at) if self.at else timezone.now(),
+        }
+
+
+class NoteEntry(WrittenEntry):
+    about_health: bool = True
+
+
+class Notes(Section[NoteEntry]):
+    name = "notes"
+
+    def dump(self, dumping: Dumping) -> Iterator[NoteEntry]:
+        for row in dumping.family.notes.all():
+            author, at = dumping.name_or_none(row.author_id), dumping.wall(row.created_at)
+            yield NoteEntry(text=row.text, author=author, at=at, about_health=row.about_health)
+
+    def load(self, loading: Loading, entry: NoteEntry) -> None:
+        loading.family.notes.create(about_health=entry.about_health, **entry.columns(loading))
+
+
+class Lessons(Section[WrittenEntry]):
+    name = "lessons"
+
+    def dump(self, dumping: Dumping) -> Iterator[WrittenEntry]:
+        for row in dumping.family.lessons.filter(retired=False):
+            yield WrittenEntry(
+                text=row.text, author=dumping.name_or_none(row.author_id), at=dumping.wall(row.created_at)
+            )
+
+    def load(self, loading: Loading, entry: WrittenEntry) -> None:
+        loading.family.lessons.create(**entry.columns(loading))

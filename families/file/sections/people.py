@@ -1,0 +1,141 @@
+from collections.abc import Iterator
+from datetime import time
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from families import consent
+from families.access import add_member
+from families.fields import AS_TYPED, Clock, Email, Name, OptionalName, Phone, Prose, Title, WallTime, ZoneName
+from families.file.format import Dumping, Entry, Loading, Mistake, Section, fold
+from families.levels import Access, Role, default_access
+from families.models import Member, Person
+
+MAX_MEMBERS = 200
+
+
+class MemberEntry(Entry):
+    name: Name
+    phone: Phone | None = None
+    role: Annotated[Role, AS_TYPED] = Role.FAMILY_CAREGIVER
+    access: Annotated[Access, AS_TYPED] | None = None
+    status: Annotated[Literal["added", "invited", "active"], AS_TYPED] = "added"
+    also_called: list[Name] = Field(default=[], max_length=20)
+    relationship: OptionalName = ""
+    conditions: list[Title] = Field(default=[], max_length=200)
+    allergies: list[Title] = Field(default=[], max_length=200)
+    insurance: Prose | None = None
+    email: Email | None = None
+    timezone: ZoneName | None = None
+    quiet_from: Clock = time(22)
+    quiet_until: Clock = time(7)
+    expires: WallTime | None = None
+    phone_confirmed: bool = True
+    opted_out: bool = False
+    died: bool = False
+
+
+class Members(Section[MemberEntry]):
+    name = "members"
+    always = {"phone", "role", "access", "status"}
+
+    def dump(self, dumping: Dumping) -> Iterator[MemberEntry]:
+        members = [member for member in dumping.members.values() if member.is_current]
+        profiles = {profile.recipient_id: profile for profile in dumping.family.health_profiles.all()}
+        opted_out = consent.opted_out(member.phone for member in members)
+        for member in members:
+            profile = profiles.get(member.pk)
+            yield MemberEntry(
+                name=member.name,
+                phone=member.phone,
+                role=Role(member.role),
+                access=Access(member.access),
+                status=member.status,
+                also_called=member.also_called,
+                relationship=member.relationship,
+                conditions=profile.conditions if profile else [],
+                allergies=profile.allergies if profile else [],
+                insurance=profile.insurance if profile else None,
+                email=member.email,
+                timezone=member.timezone,
+                quiet_from=member.quiet_from,
+                quiet_until=member.quiet_until,
+                expires=member.expires_at and dumping.wall(member.expires_at),
+                phone_confirmed=member.phone_confirmed or not (member.is_active and member.phone),
+                opted_out=member.phone in opted_out,
+                died=member.died,
+            )
+
+    def load(self, loading: Loading, entry: MemberEntry) -> None:
+        self._check(loading, entry)
+        status = entry.status if loading.keep_status else Member.Status.ADDED
+        member = loading.members[fold(entry.name)] = add_member(
+            loading.family,
+            name=entry.name,
+            person=self._person(entry),
+            status=status,
+            access=entry.access or default_access(entry.role),
+            phone=entry.phone or "",
+            phone_confirmed=bool(status == Member.Status.ACTIVE and entry.phone and entry.phone_confirmed),
+            email=entry.email or "",
+            timezone=entry.timezone or "",
+            expires_at=entry.expires and loading.instant(entry.expires),
+            **entry.model_dump(include={"role", "also_called", "relationship", "quiet_from", "quiet_until", "died"}),
+        )
+        if member.is_recipient:
+            loading.family.health_profiles.create(
+                recipient=member,
+                conditions=entry.conditions,
+                allergies=entry.allergies,
+                insurance=entry.insurance or "",
+            )
+        # An old file must never lift a STOP that came after it.
+        if entry.phone and (entry.opted_out or member.phone_confirmed) and not consent.has_opted_out(entry.phone):
+            consent.record(entry.phone, granted=not entry.opted_out, method="family file")
+
+    def finish(self, loading: Loading) -> None:
+        members = loading.members.values()
+        if not any(member.access == Access.FULL for member in members):
+            raise Mistake("", "at least one member needs access: full")
+        if not any(member.is_recipient for member in members):
+            raise Mistake("", "at least one member needs role: care_recipient")
+
+    def _check(self, loading: Loading, entry: MemberEntry) -> None:
+        if len(loading.members) >= MAX_MEMBERS:
+            raise Mistake("", f"a family may have at most {MAX_MEMBERS} members")
+        if fold(entry.name) in loading.members:
+            raise Mistake("name", f"two members are called {entry.name!r}; tell them apart, as with Jr.")
+        if entry.email and any(member.email == entry.email for member in loading.members.values()):
+            raise Mistake("email", "two members have this address, but it is how each signs in")
+        for field in ("conditions", "allergies", "insurance"):
+            if getattr(entry, field) and entry.role != Role.CARE_RECIPIENT:
+                raise Mistake(field, "only a care recipient has this")
+
+    def _person(self, entry: MemberEntry) -> Person | None:
+        """The operator vouches for an address in a file, so it becomes the member's sign-in."""
+        if not entry.email:
+            return None
+        known = Person.objects.filter(email=entry.email).first()
+        return known or Person.objects.create_user(entry.email, name=entry.name)
+
+
+class FormerEntry(Entry):
+    name: Name
+    role: Annotated[Role, AS_TYPED] = Role.FAMILY_CAREGIVER
+
+
+class FormerMembers(Section[FormerEntry]):
+    """Past shifts, doses and notes still name them."""
+
+    name = "former_members"
+
+    def dump(self, dumping: Dumping) -> Iterator[FormerEntry]:
+        for member in dumping.members.values():
+            if not member.is_current:
+                yield FormerEntry(name=member.name, role=Role(member.role))
+
+    def load(self, loading: Loading, entry: FormerEntry) -> None:
+        if fold(entry.name) not in loading.members:
+            loading.members[fold(entry.name)] = add_member(
+                loading.family, name=entry.name, role=entry.role, access=Access.LIMITED, status=Member.Status.REMOVED
+            )

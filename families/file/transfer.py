@@ -1,0 +1,44 @@
+"""Writes a family out, and loads one in."""
+
+from typing import Any
+
+from families.file.format import FORMAT, Dumping, Header, Loading, Mistake, Section, sections
+from families.models import Family
+from families.structured import Location
+
+
+class BadFile(Exception):
+    def __init__(self, mistakes: list[tuple[Location, str]]) -> None:
+        self.mistakes = mistakes
+
+
+def dump(family: Family) -> dict[str, Any]:
+    dumping = Dumping(family)
+    header = {"format": FORMAT, "name": family.name, "timezone": family.timezone}
+    lists = {section.name: [_plain(section, entry) for entry in section.dump(dumping)] for section in sections}
+    return header | {"dose_reminders": family.dose_reminders} | lists
+
+
+def _plain(section: Section[Any], entry: Any) -> dict[str, Any]:
+    wanted = section.always | set(entry.model_dump(exclude_defaults=True, by_alias=False))
+    return dict(entry.model_dump(mode="json", include=wanted))
+
+
+def load(family: Family, file: Header, *, keep_status: bool) -> None:
+    """Fill a new family from a parsed file. Call it in a transaction, which `BadFile` then rolls back."""
+    loading = Loading(family, keep_status)
+    for section in sections:
+        if section.is_export_only:
+            continue
+        mistakes: list[tuple[Location, str]] = []
+        for index, entry in enumerate(getattr(file, section.name)):
+            try:
+                section.load(loading, entry)
+            except Mistake as mistake:
+                mistakes.append(((section.name, index, *mistake.location), mistake.why))
+        if mistakes:  # Later sections would only repeat them.
+            raise BadFile(mistakes)
+        try:
+            section.finish(loading)
+        except Mistake as mistake:
+            raise BadFile([((section.name,), mistake.why)]) from mistake

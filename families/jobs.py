@@ -1,0 +1,107 @@
+"""Background work. Due times live in rows, and a sweep every second queues whatever the queue has lost."""
+
+import logging
+from collections.abc import Callable
+from datetime import timedelta
+from enum import StrEnum, auto
+from typing import Any
+
+from celery import Task, shared_task
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from families.models import Tick
+
+logger = logging.getLogger(__name__)
+
+SWEEP = "sweep"
+BATCH = 500
+
+
+class Lane(StrEnum):
+    """A queue with threads of its own, so that slow work in one never holds up another."""
+
+    ALERTS = auto()
+    TURNS = auto()
+    EFFECTS = auto()
+    MODELS = auto()
+    CHORES = auto()
+
+
+#: How long a queued hint is trusted before the sweep queues another.
+_PATIENCE = {Lane.ALERTS: timedelta(seconds=2)}
+_USUAL_PATIENCE = timedelta(seconds=10)
+
+_sweeps: list[Callable[[], None]] = []
+_periodic: dict[Task, timedelta] = {}
+
+
+def enqueue(task: Task, *args: Any, lane: Lane) -> None:
+    """Hint, once this transaction commits, that there is work. Tasks take ids and are safe to run twice."""
+
+    def publish() -> None:
+        try:
+            task.apply_async(args, queue=lane.value, retry=False)
+        except Exception as error:
+            if task.app.conf.task_always_eager:
+                raise
+            logger.warning("Could not queue %s (%s); the sweep will", task.name, type(error).__name__)
+
+    transaction.on_commit(publish)
+
+
+def enqueue_due(rows: QuerySet[Any], task: Task, lane: Lane) -> None:
+    """Queue `task(pk)` for each of these `Due` rows whose time has come."""
+    now = timezone.now()
+    waiting = rows.filter(due_at__lte=now).exclude(queued_at__gt=now - _PATIENCE.get(lane, _USUAL_PATIENCE))
+    if due := list(waiting.order_by("due_at").values_list("pk", flat=True)[:BATCH]):
+        rows.filter(pk__in=due).update(queued_at=now)
+        for pk in due:
+            enqueue(task, pk, lane=lane)
+
+
+def on_sweep(find_work: Callable[[], None]) -> Callable[[], None]:
+    """Run a function every second. It should only find work and queue it."""
+    _sweeps.append(find_work)
+    return find_work
+
+
+def every(period: timedelta) -> Callable[[Task], Task]:
+    """Queue a task once per period, however many beats and workers there are."""
+
+    def register(task: Task) -> Task:
+        _periodic[task] = period
+        return task
+
+    return register
+
+
+@shared_task
+def sweep() -> None:
+    healthy = True
+    for find_work in _sweeps:
+        try:
+            find_work()
+        except Exception:
+            healthy = False
+            logger.exception("The sweep failed in %s", find_work.__qualname__)
+    if healthy and not Tick.objects.filter(name=SWEEP).update(at=timezone.now()):
+        Tick.objects.get_or_create(name=SWEEP, defaults={"at": timezone.now()})
+
+
+@on_sweep
+def _queue_periodic_tasks() -> None:
+    now = timezone.now()
+    last_runs = dict(Tick.objects.values_list("name", "at"))
+    for task, period in _periodic.items():
+        if (last := last_runs.get(task.name)) is None:
+            claimed = Tick.objects.get_or_create(name=task.name, defaults={"at": now})[1]
+        else:
+            claimed = now - last >= period and bool(Tick.objects.filter(name=task.name, at=last).update(at=now))
+        if claimed:
+            enqueue(task, lane=Lane.CHORES)
+
+
+def has_swept_recently() -> bool:
+    return Tick.objects.filter(name=SWEEP, at__gt=timezone.now() - timedelta(seconds=30)).exists()

@@ -1,0 +1,103 @@
+"""Repeats: when a rule next falls due, and the single shifts of a series for some weeks ahead."""
+
+from datetime import date, datetime, time, timedelta
+
+from celery import shared_task
+from dateutil.rrule import rrulestr
+from django.db import transaction
+from django.utils import timezone
+
+from families import availability, clock, jobs, live
+from families.history import authored_by
+from families.models import Reminder, Series, Shift
+from families.wording import series as in_words
+
+HORIZON = timedelta(weeks=6)
+REFILL_EVERY = timedelta(weeks=1)
+_WEEKDAYS = {"MO": "Mon", "TU": "Tue", "WE": "Wed", "TH": "Thu", "FR": "Fri", "SA": "Sat", "SU": "Sun"}
+
+
+def days_of(rule: str, first_day: date, since: date, through: date) -> list[date]:
+    def midnight(day: date) -> datetime:
+        return datetime.combine(day, time.min)
+
+    repeats = rrulestr(rule, dtstart=midnight(first_day))
+    return [moment.date() for moment in repeats.between(midnight(since), midnight(through), inc=True)]
+
+
+def say_rule(rule: str, first_day: date, last_day: date | None = None) -> str:
+    parts = dict(part.split("=") for part in rule.split(";"))
+    unit = {"DAILY": "day", "WEEKLY": "week", "MONTHLY": "month"}[parts["FREQ"]]
+    interval = int(parts.get("INTERVAL", 1))
+    days = in_words(_WEEKDAYS[day[-2:]] for day in parts["BYDAY"].split(",")) if "BYDAY" in parts else ""
+    if unit == "week" and interval == 1:
+        pattern = f"every {days or f'{first_day:%a}'}"
+    else:
+        pattern = f"every {unit if interval == 1 else f'{interval} {unit}s'}{f' on {days}' if days else ''}"
+    return f"{pattern} from {clock.say_day(first_day)}{f' through {clock.say_day(last_day)}' if last_day else ''}"
+
+
+def next_time(reminder: Reminder, after: datetime) -> datetime | None:
+    """When a reminder next fires, always later than `after`."""
+    if reminder.at > after:
+        return reminder.at
+    if not reminder.rule:
+        return None
+    zone = reminder.family.zone
+    first, today = clock.wall_time(reminder.at, zone), clock.wall_time(after, zone).date()
+    days = days_of(reminder.rule, first.date(), today, reminder.last_day or today + timedelta(days=400))
+    return next((moment for day in days if (moment := clock.at(day, first.time(), zone)) > after), None)
+
+
+def fill(series: Series) -> list[Shift]:
+    """Create the series' missing shifts. One that its usual person cannot make is left open."""
+    family = series.family
+    today = family.wall_now().date()
+    since = series.filled_through + timedelta(days=1) if series.filled_through else series.first_day
+    through = min(max(today, series.first_day) + HORIZON, series.last_day or date.max)
+    shifts = [_occur(series, day) for day in days_of(series.rule, series.first_day, max(since, today), through)]
+    series.filled_through = max(through, since - timedelta(days=1))
+    series.due_at = None if through == series.last_day else timezone.now() + REFILL_EVERY
+    family.series.filter(pk=series.pk).update(filled_through=series.filled_through, due_at=series.due_at)
+    return shifts
+
+
+def _occur(series: Series, day: date) -> Shift:
+    zone, assignee = series.family.zone, series.assignee
+    if series.rota:
+        assignee = series.family.members.get(pk=series.rota[series.shifts.count() % len(series.rota)])
+    wall = datetime.combine(day, series.starts)
+    start, end = clock.localize(wall, zone), clock.localize(wall + series.length, zone)
+    if end <= start:  # The whole shift lies in the hour that the clocks skip.
+        end = start + series.length
+    if assignee and (not assignee.is_current or availability.conflict(assignee, start, end)):
+        assignee = None
+    same_day = (clock.at(day, time.min, zone), start)
+    return series.family.shifts.create(
+        title=series.title,
+        title_shared=series.title_shared,
+        start=start,
+        end=end,
+        assignee=assignee,
+        standbys=series.standbys,
+        series=series,
+        outward=series.outward.shifts.filter(start__range=same_day).first() if series.outward else None,
+    )
+
+
+@shared_task
+@transaction.atomic
+def refill(series_id: int) -> None:
+    if not (found := Series.across_families.filter(pk=series_id).first()):
+        return
+    found.family.lock()
+    # All of the family's together and in order, so that a ride back finds its ride there.
+    for series in found.family.series.filter(due_at__lte=timezone.now()).order_by("pk"):
+        with authored_by(None, "Repeated by the portal"):
+            fill(series)
+        live.changed(series.family_id)
+
+
+@jobs.on_sweep
+def _find_running_low() -> None:
+    jobs.enqueue_due(Series.across_families.all(), refill, jobs.Lane.CHORES)

@@ -1,0 +1,15 @@
+from collections.abc import Iterable
+
+
+def series(items: Iterable[object], conjunction: str = "and") -> str:
+    """Such as "Ana", "Ana and Bo" or "Ana, Bo and Cy"."""
+    *most, last = [str(item) for item in items] or [""]
+    return f"{', '.join(most)} {conjunction} {last}" if most else last
+
+
+def sentence(words: str) -> str:
+    return words if words.rstrip('"').endswith((".", "?", "!")) else f"{words}."
+
+
+def uncapitalize(words: str) -> str:
+    return words[:1].lower() + words[1:]
