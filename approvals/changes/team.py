@@ -1,0 +1,287 @@
+"""Who is on the team, and what they may see."""
+
+from typing import Any, Self
+
+from django.db.models import Q
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+from approvals import invitations
+from approvals.change import Change, Invalid, Scope
+from approvals.changes.cover import open_shifts_of
+from approvals.policy import Needs
+from approvals.sms.outgoing import Purpose, text
+from families import availability, clock, phones
+from families.access import add_member
+from families.fields import Clock, Email, Name, OptionalName, Phone, ZoneName
+from families.file.format import fold
+from families.file.sections.people import MAX_MEMBERS
+from families.levels import SEES, Access, Can, Role, default_access
+from families.models import Member
+from families.wording import series
+
+CHANGE_TEAM = Needs(Can.CHANGE_TEAM, to_propose=Can.SEE_TEAM)
+ALWAYS_APPROVED = Needs(to_do=None, to_propose=Can.SEE_TEAM)
+
+
+def check_leaves_a_coordinator(scope: Scope, member: Member) -> None:
+    if member.access == Access.FULL and not any(
+        other != member and not other.expires_at for other in scope.coordinators
+    ):
+        raise Invalid(f"{member.first_name} is the only one with full access. Give it to someone else first.")
+
+
+def _check_unused(
+    scope: Scope, member_id: int | None, *, name: str | None, phone: str | None, email: str | None
+) -> None:
+    for other in scope.family.members.current().exclude(pk=member_id or 0):
+        if name and fold(other.name) == fold(name):
+            raise Invalid(f"{other.name} is already on the team.")
+        if phone and other.phone == phone:
+            raise Invalid(f"Not saved: {phones.say_phone(phone)} is already {other.name}'s number.")
+        if email and other.email == email:
+            raise Invalid(f"Not saved: {email} is already {other.name}'s address.")
+
+
+def _check_country(phone: str | None) -> None:
+    if phone and not phones.is_allowed(phone):
+        raise Invalid(f"Not saved: this portal does not text numbers in the country of {phone}.")
+
+
+class Newcomer(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    name: Name
+    phone: Phone | None = None
+    email: Email | None = None
+    role: Role = Role.FAMILY_CAREGIVER
+    access: Access | None = None
+    relationship: OptionalName = ""
+    #: Must be said outright, because a shared number identifies neither person.
+    shares_phone: bool = False
+
+    @model_validator(mode="after")
+    def _can_be_reached(self) -> Self:
+        if not (self.phone or self.email or self.role == Role.CARE_RECIPIENT):
+            raise ValueError("a phone number or an email address is needed")
+        return self
+
+    @property
+    def level(self) -> Access:
+        return self.access or default_access(self.role)
+
+    def say(self) -> str:
+        contact = series(filter(None, [self.phone and phones.say_phone(self.phone), self.email]))
+        return (
+            f"{self.name} ({', '.join(filter(None, [contact, self.role.label.lower(), f'sees {SEES[self.level]}']))})"
+        )
+
+
+class AddMembers(Change):
+    kind = "add_members"
+
+    people: list[Newcomer] = Field(min_length=1, max_length=MAX_MEMBERS)
+
+    def needs(self, scope: Scope) -> Needs:
+        # Otherwise adding someone would be a way round the approval that raising them needs.
+        return ALWAYS_APPROVED if any(person.level == Access.FULL for person in self.people) else CHANGE_TEAM
+
+    def check(self, scope: Scope) -> None:
+        if scope.family.members.current().count() + len(self.people) > MAX_MEMBERS:
+            raise Invalid(f"Not saved: a team may have at most {MAX_MEMBERS} people.")
+        own_numbers = [person.phone for person in self.people if person.phone and not person.shares_phone]
+        if len({fold(person.name) for person in self.people}) < len(self.people) or len(set(own_numbers)) < len(
+            own_numbers
+        ):
+            raise Invalid("Not saved: the same name or number is given twice.")
+        for person in self.people:
+            _check_country(person.phone)
+            phone = None if person.shares_phone else person.phone
+            _check_unused(scope, None, name=person.name, phone=phone, email=person.email)
+
+    def describe(self, scope: Scope) -> str:
+        return f"Add {series(person.say() for person in self.people)} to the team"
+
+    def apply(self, scope: Scope) -> str:
+        for person in self.people:
+            member = add_member(
+                scope.family,
+                name=person.name,
+                phone=person.phone or "",
+                email=person.email or "",
+                role=person.role,
+                access=person.level,
+                relationship=person.relationship,
+            )
+            if member.is_recipient:
+                scope.family.health_profiles.create(recipient=member)
+            scope.created.append(member)
+        return f"Added {series(person.say() for person in self.people)}. Not yet invited."
+
+
+class InviteMembers(Change):
+    kind = "invite_members"
+    can_be_undone = False
+
+    member_ids: list[int] = Field(min_length=1, max_length=MAX_MEMBERS)
+
+    def needs(self, scope: Scope) -> Needs:
+        return CHANGE_TEAM
+
+    def check(self, scope: Scope) -> None:
+        for member in map(scope.member, self.member_ids):
+            if not (member.phone or member.email):
+                raise Invalid(f"I have no number or address for {member.first_name}.")
+            lacks_sign_in = member.email and member.person.email is None
+            if member.is_active and (member.phone_confirmed or not member.phone) and not lacks_sign_in:
+                raise Invalid(f"{member.first_name} has already joined.")
+
+    def describe(self, scope: Scope) -> str:
+        return f"Invite {series(scope.member(pk).name for pk in self.member_ids)}"
+
+    def apply(self, scope: Scope) -> str:
+        members = [scope.member(pk) for pk in self.member_ids]
+        for member in members:
+            if member.status == Member.Status.ADDED:
+                member.status = Member.Status.INVITED
+                member.save()
+            invitations.send_invitation(member, scope.actor)
+        return (
+            f"I'll send {series(member.first_name for member in members)} an invitation, and tell you when they join."
+        )
+
+
+class ChangeToOneMember(Change):
+    member_id: int
+
+    def needs(self, scope: Scope) -> Needs:
+        return ALWAYS_APPROVED
+
+    def needs_sign_in(self, scope: Scope) -> bool:
+        return scope.member(self.member_id).access == Access.FULL
+
+
+class RemoveMember(ChangeToOneMember):
+    kind = "remove_member"
+
+    def check(self, scope: Scope) -> None:
+        member = scope.member(self.member_id)
+        check_leaves_a_coordinator(scope, member)
+        if member.is_recipient:
+            raise Invalid(f"{member.first_name} is someone this team looks after, and can't be taken off it.")
+
+    def describe(self, scope: Scope) -> str:
+        return f"Remove {scope.member(self.member_id).name} from the team"
+
+    def apply(self, scope: Scope) -> str:
+        member = scope.member(self.member_id)
+        if member.is_active and member.phone_confirmed:
+            text(member, f"You've been taken off the {scope.family.name} care team.", Purpose.DOORSTEP)
+        member.status = Member.Status.REMOVED
+        member.save()
+        return f"{member.name} is off the team.{_release_shifts(scope, member)}"
+
+
+class ChangeAccess(ChangeToOneMember):
+    kind = "change_access"
+
+    access: Access
+
+    def check(self, scope: Scope) -> None:
+        member = scope.member(self.member_id)
+        if member.access == self.access:
+            raise Invalid(f"{member.first_name} can already see {SEES[self.access]}.")
+        check_leaves_a_coordinator(scope, member)
+
+    def describe(self, scope: Scope) -> str:
+        member = scope.member(self.member_id)
+        return f"Change {member.name}'s access from {member.access} to {self.access} (sees {SEES[self.access]})"
+
+    def apply(self, scope: Scope) -> str:
+        member = scope.member(self.member_id)
+        member.access = self.access
+        member.save()
+        if member.is_active:
+            text(
+                member,
+                f"Your access on the {scope.family.name} care team has changed. You can now see {SEES[self.access]}.",
+            )
+        released = "" if availability.can_work_shifts(member) else _release_shifts(scope, member)
+        return f"{member.name} can now see {SEES[self.access]}.{released}"
+
+
+def _release_shifts(scope: Scope, member: Member) -> str:
+    for repeat in scope.family.series.filter(Q(assignee=member) | ~Q(rota=[])):
+        if repeat.assignee_id == member.pk or member.pk in repeat.rota:
+            repeat.assignee, repeat.rota = None, [pk for pk in repeat.rota if pk != member.pk]
+            repeat.save()
+    freed = open_shifts_of(member, scope.family.shifts.all())
+    return f" Their shifts are now open, starting {freed[0].say_when()}." if freed else ""
+
+
+class UpdateProfile(Change):
+    """A field left as None stays as it is. None of it touches anyone's sign-in or another family."""
+
+    kind = "update_profile"
+
+    member_id: int
+    name: Name | None = None
+    phone: Phone | None = None
+    email: Email | None = None
+    relationship: OptionalName | None = None
+    also_called: list[Name] | None = Field(default=None, max_length=20)
+    timezone: ZoneName | None = None
+    quiet_from: Clock | None = None
+    quiet_until: Clock | None = None
+    shares_phone: bool = False
+
+    def needs(self, scope: Scope) -> Needs:
+        member = scope.member(self.member_id)
+        if scope.is_actor(member.pk):
+            return Needs(Can.SEE_TEAM)
+        # Whoever holds a full member's number or address can act as them.
+        redirects = member.access == Access.FULL and self._updates(scope).keys() & {"phone", "email"}
+        return ALWAYS_APPROVED if redirects and not scope.actor.is_signed_in else CHANGE_TEAM
+
+    def needs_sign_in(self, scope: Scope) -> bool:
+        return scope.member(self.member_id).access == Access.FULL and bool(
+            self._updates(scope).keys() & {"phone", "email"}
+        )
+
+    def check(self, scope: Scope) -> None:
+        updates = self._updates(scope)
+        if not updates:
+            raise Invalid("That is what I already have, so I changed nothing.")
+        _check_country(updates.get("phone"))
+        phone = None if self.shares_phone else updates.get("phone")
+        _check_unused(scope, self.member_id, name=self.name, phone=phone, email=self.email)
+
+    def describe(self, scope: Scope) -> str:
+        return f"Change {scope.member(self.member_id).name}'s {self._say(self._updates(scope), 'to')}"
+
+    def apply(self, scope: Scope) -> str:
+        member, updates = scope.member(self.member_id), self._updates(scope)
+        said = f"{member.name}'s {self._say(updates, 'is now')}."
+        for field, value in updates.items():
+            setattr(member, field, value)
+        if "phone" in updates:
+            member.phone_confirmed = False
+        member.save()
+        if "phone" in updates and invitations.awaits_name(member):
+            invitations.ask_to_confirm_number(member, scope.actor)
+            return f"{said} I'll text that number, and use it once it replies with the first name."
+        return said
+
+    def _updates(self, scope: Scope) -> dict[str, Any]:
+        member = scope.member(self.member_id)
+        given = self.model_dump(exclude={"member_id", "shares_phone"}, exclude_none=True)
+        return {field: value for field, value in given.items() if value != getattr(member, field)}
+
+    def _say(self, updates: dict[str, Any], verb: str) -> str:
+        labels = {"phone": "number", "also_called": "other name", "timezone": "time zone"}
+        labels |= {"quiet_from": "start of quiet hours", "quiet_until": "end of quiet hours"}
+        sayers: dict[str, Any] = {"phone": phones.say_phone, "also_called": series}
+        sayers |= {"quiet_from": clock.say_time, "quiet_until": clock.say_time}
+        return series(
+            f"{labels.get(field, field)} {verb} {sayers.get(field, str)(value) or 'blank'}"
+            for field, value in updates.items()
+        )

@@ -1,0 +1,1 @@
+"""The outbox: everything that leaves is a row, advanced under a lease through an adapter."""

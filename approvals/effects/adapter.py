@@ -1,0 +1,60 @@
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import ClassVar
+
+from django.utils import timezone
+
+from approvals.models import Effect
+
+State = Effect.State
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """Where an effect goes next. `READY` says that sending again is safe; `CHECKING`, that it must be read first."""
+
+    state: State
+    #: Shown to people, so never a provider's raw error, which may quote what was sent.
+    detail: str = ""
+    reference: str = ""
+    wait: timedelta = timedelta(0)
+    found_nothing: bool = False
+    #: The provider's own word for the status or error.
+    code: str = ""
+
+
+def backoff(effect: Effect) -> timedelta:
+    """A wait that grows with the effect's age."""
+    longest = timedelta(seconds=15) if effect.urgent else timedelta(minutes=5)
+    return min(longest, max(timedelta(seconds=1), (timezone.now() - effect.created_at) / 2))
+
+
+class Adapter:
+    """Subclass with a `kind` to register a way out. Every network call needs a time-out shorter than the lease."""
+
+    kind: ClassVar[str]
+
+    def __init_subclass__(cls) -> None:
+        if "kind" in vars(cls):
+            _adapters[cls.kind] = cls()
+
+    def check(self, effect: Effect) -> Outcome | None:
+        """Policy, consent and access as they stand now. None lets it go."""
+        return None
+
+    def send(self, effect: Effect) -> Outcome:
+        raise NotImplementedError
+
+    def observe(self, effect: Effect) -> Outcome:
+        """Read what became of the last attempt, without changing anything."""
+        raise NotImplementedError
+
+    def record(self, effect: Effect, outcome: Outcome) -> None:
+        """Keep other rows in step. It runs in the transaction that moved the effect."""
+
+
+_adapters: dict[str, Adapter] = {}
+
+
+def adapter_for(effect: Effect) -> Adapter:
+    return _adapters[effect.kind]

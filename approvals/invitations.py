@@ -1,0 +1,144 @@
+"""Invitations. Until they accept, a person is told nothing but who invited them."""
+
+import unicodedata
+
+from django.conf import settings
+from django.core import signing
+from django.db import transaction
+from django.urls import reverse
+
+from approvals.mail import MailAdapter
+from approvals.sms.outgoing import Purpose, text
+from families import audit, consent, live
+from families.access import Actor
+from families.history import authored_by
+from families.levels import SEES, Can
+from families.models import Door, Member, Person
+from families.wording import series
+
+LINK_SECONDS = 14 * 24 * 3600
+_SALT = "invitation"
+_CONSENT_TERMS = "Message and data rates may apply. Reply STOP to opt out."
+
+
+def send_invitation(member: Member, inviter: Actor) -> None:
+    if member.phone and not member.phone_confirmed:
+        ask_to_confirm_number(member, inviter)
+    if member.email:
+        body = f"{inviter.name} invites you to a care team.\n\nAccept within 14 days:\n{link(member)}\n"
+        MailAdapter.queue(member.family, member.email, "An invitation to a care team", body)
+
+
+def ask_to_confirm_number(member: Member, inviter: Actor) -> None:
+    """Only the right person knows the name to reply with, so a stranger at a mistyped number gets no further."""
+    by_someone_else = inviter.member != member and _plain(inviter.first_name) != _plain(member.first_name)
+    opening = f"{inviter.name if by_someone_else else 'Someone'} invites this number to a care team on careportal."
+    body = f"{opening} To accept, reply with your first name. {_CONSENT_TERMS}"
+    text(member, body, Purpose.DOORSTEP, on_behalf_of=inviter.member)
+
+
+def awaits_name(member: Member) -> bool:
+    return member.is_current and member.status != Member.Status.ADDED and not member.phone_confirmed
+
+
+def is_their_name(member: Member, reply: str) -> bool:
+    """A short reply such as "Tanya" or "hi, it's Tanya". A list of guesses is not one."""
+    filler = {
+        "hi",
+        "hello",
+        "hey",
+        "yes",
+        "ok",
+        "sure",
+        "its",
+        "it",
+        "is",
+        "this",
+        "im",
+        "i",
+        "am",
+        "my",
+        "first",
+        "name",
+    }
+    filler |= {"names", "here", "thanks", "thank", "you", "please", "accept"}
+    words = set(_plain(reply).split())
+    first_name = set(_plain(member.first_name).split())
+    return bool(first_name) and first_name <= words and words <= filler | set(_plain(member.name).split())
+
+
+def link(member: Member) -> str:
+    token = signing.dumps([member.pk, member.email, member.person_id], salt=_SALT)
+    return f"{settings.PUBLIC_URL}{reverse('invitation', args=[token])}"
+
+
+def member_for(token: str) -> Member | None:
+    """The member whom an emailed link still invites."""
+    try:
+        pk, email, person_id = signing.loads(token, salt=_SALT, max_age=LINK_SECONDS)
+    except signing.BadSignature:
+        return None
+    member = Member.across_families.current().filter(pk=pk, email=email, person_id=person_id).first()
+    if member is None or member.status == Member.Status.ADDED:
+        return None
+    return member if member.status == Member.Status.INVITED or member.person.email is None else None
+
+
+@transaction.atomic
+def accept_by_text(member: Member, reply: str) -> str:
+    member.phone_confirmed = True
+    consent.record(member.phone, granted=True, method="invitation", wording=f"{_CONSENT_TERMS} Replied: {reply}")
+    if member.status == Member.Status.ACTIVE:
+        _join(member, Door.TEXT, "Confirmed their number")
+        return f"Thanks, {member.first_name}. I'll text you at this number from now on."
+    _join(member, Door.TEXT, "Accepted the invitation")
+    return welcome(member)
+
+
+@transaction.atomic
+def accept_by_link(member: Member) -> Person | None:
+    """The link proves the address, so the membership goes to its person. None if they hold one already."""
+    member.family.lock()
+    member.refresh_from_db()
+    person = Person.objects.filter(email=member.email).first() or Person.objects.create_user(
+        member.email, name=member.name
+    )
+    others = member.family.members.exclude(pk=member.pk).exclude(status=Member.Status.REMOVED)
+    if not member.is_current or others.filter(person=person).exists():
+        return None
+    member.person = person
+    _join(member, Door.PAGE, "Accepted the invitation")
+    return person
+
+
+def welcome(member: Member) -> str:
+    actor = Actor.of(member, Door.TEXT)
+    examples = {
+        Can.SEE_SCHEDULE: '"what is open this week"',
+        Can.SEE_HEALTH: '"list the medicines"',
+        Can.SEE_TEAM: '"who is on the team"',
+    }
+    tries = [example for permission, example in examples.items() if actor.can(permission)][:2]
+    cared_for = series(each.first_name for each in member.family.members.recipients() if each != member)
+    team = f"the care team for {cared_for}" if cared_for else "your care team"
+    return (
+        f"Welcome, {member.first_name}. You're on {team}. You can see {SEES[member.access]}. Try {series(tries, 'or')}."
+    )
+
+
+def _join(member: Member, door: Door, what: str) -> None:
+    is_new = member.status != Member.Status.ACTIVE
+    member.status = Member.Status.ACTIVE
+    with authored_by(member.person_id, what):
+        member.save()
+    audit.record(Actor.of(member, door), audit.Action.WRITE, what, whose=member)
+    if is_new:
+        for coordinator in member.family.members.approvers().exclude(pk=member.pk):
+            text(coordinator, f"{member.name} has joined the team.")
+    live.changed(member.family_id)
+
+
+def _plain(words: str) -> str:
+    decomposed = unicodedata.normalize("NFKD", words.casefold())
+    kept = (char for char in decomposed if not unicodedata.combining(char) and char not in "'’")
+    return "".join(char if char.isalnum() else " " for char in kept).strip()

@@ -1,0 +1,71 @@
+from django.db import models
+from django.utils import timezone
+
+from families.models import Due, Family, FamilyRecord, Message, due_index
+
+
+class Effect(FamilyRecord, Due):
+    """Something that leaves the portal. The row is committed before anything is sent.
+
+    ready -> sending -> checking -> verified, or one of the other endings. A row whose lease runs out while
+    `sending` has an unknown outcome: it is read before it is ever sent again.
+    """
+
+    class State(models.TextChoices):
+        READY = "ready"
+        SENDING = "sending"
+        CHECKING = "checking"
+        VERIFIED = "verified"
+        #: The provider took it, and no read can tell more.
+        ACCEPTED = "accepted"
+        REFUSED = "refused"
+        CANCELLED = "cancelled"
+        NEEDS_PERSON = "needs_person", "Needs a person"
+
+    family = models.ForeignKey(Family, on_delete=models.CASCADE, null=True, blank=True, related_name="effects")
+    kind = models.CharField(max_length=32)
+    #: What it serves, such as "alert:12", for finding it again.
+    topic = models.CharField(max_length=64, blank=True)
+    payload = models.JSONField(default=dict, blank=True)
+    message = models.OneToOneField(Message, on_delete=models.CASCADE, null=True, blank=True, related_name="effect")
+    #: Travels in the alerts' lane.
+    urgent = models.BooleanField(default=False)
+    #: Worth the risk of a duplicate: it goes again when no read is possible.
+    critical = models.BooleanField(default=False)
+
+    state = models.CharField(max_length=16, choices=State, default=State.READY)
+    #: Raised by every writer. A worker that comes back with an old value is ignored.
+    fence = models.PositiveIntegerField(default=0)
+    attempts = models.PositiveSmallIntegerField(default=0)
+    #: Reads since the last attempt that found nothing.
+    empty_reads = models.PositiveSmallIntegerField(default=0)
+    #: The provider's id for the last attempt.
+    reference = models.CharField(max_length=200, blank=True)
+    detail = models.TextField(blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+    sent_at = models.DateTimeField(null=True, blank=True)
+    #: When a person must take over, if it is not settled.
+    deadline = models.DateTimeField()
+
+    class Meta:
+        indexes = [
+            due_index("effect_due"),
+            models.Index(fields=["topic"], condition=~models.Q(topic=""), name="effect_by_topic"),
+            models.Index(fields=["family", "created_at"], name="effect_by_family"),
+        ]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["kind", "reference"], condition=~models.Q(reference=""), name="one_effect_per_reference"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.pk}"
+
+    @property
+    def is_settled(self) -> bool:
+        return self.state not in (self.State.READY, self.State.SENDING, self.State.CHECKING)
+
+    @property
+    def has_failed(self) -> bool:
+        return self.state in (self.State.REFUSED, self.State.NEEDS_PERSON)

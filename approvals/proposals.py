@@ -1,0 +1,94 @@
+"""Opens approvals, and puts them to the members who can decide."""
+
+from collections.abc import Iterable
+from datetime import timedelta
+
+from django.conf import settings
+from django.urls import reverse
+from django.utils import timezone
+
+from approvals.change import Change, Scope
+from approvals.models import Approval
+from approvals.sms.outgoing import Purpose, text
+from families import audit, live, questions
+from families.history import authored_by
+from families.levels import Can
+from families.models import Door, Member
+from families.wording import series
+
+QUESTION_KIND = "approval"
+LIFETIME = timedelta(hours=24)
+CHASE_AFTER = timedelta(hours=4)
+SOONEST_CHASE = timedelta(minutes=2)
+
+
+def open_approval(change: Change, scope: Scope, summary: str, reason: str) -> tuple[Approval, str]:
+    """Returns the approval and what to tell its requester. Asking twice makes one approval."""
+    actor, now = scope.actor, timezone.now()
+    approval = Approval(
+        family=scope.family,
+        requester=actor.member,
+        door=actor.door,
+        kind=change.kind,
+        payload=change.payload(),
+        summary=summary,
+        reason=reason,
+        basis=scope.basis(),
+        topic=change.topic(scope),
+        reveals=[change.reveals],
+        needs_sign_in=change.needs_sign_in(scope),
+        expires_at=now + LIFETIME,
+    )
+    approval.digest = approval.compute_digest()
+    others = [member for member in scope.coordinators if member != actor.member]
+    pending = scope.family.approvals.filter(state=Approval.State.PENDING, expires_at__gt=now)
+    if twin := pending.filter(digest=approval.digest).first():
+        approval = twin
+    else:
+        approval.code = questions.fresh_code(scope.family)
+        approval.due_at = max(
+            now + SOONEST_CHASE, min(now + CHASE_AFTER, change.chase_by(scope) or approval.expires_at)
+        )
+        with authored_by(actor.person_id, f"Asked by {actor.name}"):
+            approval.save()
+        audit.record(actor, audit.Action.PROPOSE, summary, scope.whose())
+        put_to(others, approval, f"{approval.requester_name} asks")
+        live.changed(scope.family.pk)
+
+    if not (actor.member and actor.can(Can.APPROVE)):
+        names = series((member.first_name for member in others), "or") or "a coordinator"
+        return approval, f"I'll ask {names} to approve this: {summary}. Nothing changes until then."
+    if actor.door != Door.TEXT:
+        return approval, f"Check and approve this to make it happen: {summary}."
+    _ask(actor.member, approval)
+    return approval, f"Please confirm: {summary}. {how_to_decide(approval)}"
+
+
+def put_to(approvers: Iterable[Member], approval: Approval, opening: str) -> None:
+    for approver in approvers:
+        _ask(approver, approval)
+        text(
+            approver,
+            f"{opening}: {approval.summary}. {how_to_decide(approval)}",
+            Purpose.APPROVAL,
+            needs=[Can.APPROVE],
+            on_behalf_of=approval.requester,
+            topic=approval.question_topic,
+        )
+
+
+def how_to_decide(approval: Approval) -> str:
+    if approval.needs_sign_in:
+        page = reverse("approvals", args=[approval.family_id])
+        return f"To approve it, sign in at {settings.PUBLIC_URL}{page} - or reply NO {approval.code} to reject it."
+    return f"Reply YES {approval.code} to approve or NO {approval.code} to reject."
+
+
+def _ask(approver: Member, approval: Approval) -> None:
+    questions.kind_named(QUESTION_KIND).ask(
+        approver,
+        topic=approval.question_topic,
+        label=f"{approval.requester_name}'s request",
+        code=approval.code,
+        approval=approval.pk,
+    )

@@ -1,0 +1,41 @@
+"""Changes that are read back to their own requester, and made on a yes."""
+
+from datetime import timedelta
+
+from approvals import gate
+from approvals.change import Change
+from approvals.gate import Result, Status
+from approvals.policy import Decision
+from families.access import Actor
+from families.models import Question
+from families.questions import QuestionKind
+
+
+class ReadBack(QuestionKind):
+    name = "readback"
+    is_fleeting = True
+    lasts = timedelta(hours=2)
+
+    def answer(self, actor: Actor, question: Question, yes: bool) -> str:
+        if not yes:
+            return "OK, I've left it as it is."
+        frozen = question.payload
+        cleared = gate.examine(actor, Change.load(frozen["kind"], frozen["change"]))
+        if isinstance(cleared, Result):
+            return cleared.text
+        if cleared.scope.basis() != frozen["basis"]:
+            return "That has changed since I asked, so I've left it alone. Tell me again if you still want it."
+        return gate.carry_out(cleared).text
+
+
+def read_back(actor: Actor, change: Change, question: str = "") -> Result:
+    """Ask before making a change. One that needs approval goes straight there: the approver reads it instead."""
+    cleared = gate.examine(actor, change)
+    if isinstance(cleared, Result):
+        return cleared
+    if cleared.verdict.decision == Decision.REQUIRE_HUMAN or actor.member is None:
+        return gate.carry_out(cleared)
+    ReadBack.ask(
+        actor.member, label="my question", kind=change.kind, change=change.payload(), basis=cleared.scope.basis()
+    )
+    return Result(Status.PENDING, question or f"{cleared.summary}?")

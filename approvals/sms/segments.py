@@ -1,0 +1,27 @@
+"""Fits words to SMS."""
+
+import re
+import textwrap
+
+#: Twilio's limit is 1,600, but carriers drop long texts more often.
+LONGEST = 640
+_PLAIN = str.maketrans({"‘": "'", "’": "'", "“": '"', "”": '"', "–": "-", "—": "-", "…": "...", "\u00a0": " "})
+
+
+def plain(text: str) -> str:
+    """One curly quote would switch a whole text to UCS-2, and more than double its segments."""
+    return text.translate(_PLAIN).strip()
+
+
+def split(text: str) -> list[str]:
+    """Parts that break at lines or sentences where they can. They are numbered, as they may arrive in any order."""
+    if len(text) <= LONGEST:
+        return [text]
+    room = LONGEST - len("(99/99) ")
+    parts = [""]
+    for unit in re.findall(r".+?(?:[.?!] +|\n+|\Z)", text, flags=re.DOTALL):
+        for piece in textwrap.wrap(unit, room, drop_whitespace=False, replace_whitespace=False):
+            if len(parts[-1]) + len(piece) > room:
+                parts.append("")
+            parts[-1] += piece
+    return [f"({number}/{len(parts)}) {part.strip()}" for number, part in enumerate(parts, 1)]

@@ -1,0 +1,56 @@
+"""The Twilio client, set up so that no call hangs and every failure is either a refusal or an unknown."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.conf import settings
+from django.urls import reverse
+from requests import RequestException
+from twilio.base.exceptions import TwilioException, TwilioRestException
+from twilio.http.http_client import TwilioHttpClient
+from twilio.rest import Client
+
+TIMEOUT_SECONDS = 10
+#: By default Twilio retries a callback only if it could not connect.
+RETRY_FRAGMENT = "#rc=3&rp=ct,rt,5xx&rt=4000"
+
+_local = threading.local()
+
+
+class Rejected(Exception):
+    """The provider answered that it did nothing."""
+
+    def __init__(self, status: int, code: int | None) -> None:
+        self.status = status
+        self.code = code
+
+
+class NoAnswer(Exception):
+    """The request may or may not have been carried out."""
+
+
+def is_connected() -> bool:
+    return bool(settings.TWILIO_ACCOUNT_SID and settings.TWILIO_AUTH_TOKEN)
+
+
+def callback_url(name: str, *args: object) -> str:
+    return f"{settings.PUBLIC_URL}{reverse(name, args=args)}{RETRY_FRAGMENT}"
+
+
+@contextmanager
+def session() -> Iterator[Client]:
+    # One client a thread: it hands back responses through a shared attribute.
+    account = (settings.TWILIO_ACCOUNT_SID, settings.TWILIO_AUTH_TOKEN, settings.TWILIO_API_BASE_URL)
+    if getattr(_local, "account", None) != account:
+        _local.client = Client(*account[:2], http_client=TwilioHttpClient(timeout=TIMEOUT_SECONDS))
+        _local.client.api.base_url = settings.TWILIO_API_BASE_URL
+        _local.account = account
+    try:
+        yield _local.client
+    except TwilioRestException as error:
+        if 400 <= error.status < 500 and error.status != 408:
+            raise Rejected(error.status, error.code) from None
+        raise NoAnswer from None
+    except (TwilioException, RequestException, ValueError):  # ValueError: a body that is not JSON.
+        raise NoAnswer from None
