@@ -1,0 +1,8 @@
+from django.apps import AppConfig
+
+
+class AgentConfig(AppConfig):
+    name = "agent"
+
+    def ready(self) -> None:
+        from agent import inbox  # noqa: F401  (it registers itself)

@@ -1,0 +1,1 @@
+"""Any OpenAI-compatible endpoint. What it returns is a proposal, validated again here."""

@@ -1,0 +1,3 @@
+from careportal.cli import main
+
+main()

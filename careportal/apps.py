@@ -1,0 +1,8 @@
+from django.apps import AppConfig
+
+
+class CareportalConfig(AppConfig):
+    name = "careportal"
+
+    def ready(self) -> None:
+        from careportal.runtime import live, queue  # noqa: F401  (they register themselves)

@@ -1,0 +1,56 @@
+"""The `careportal` command. Django is imported late, so that `--help` is instant."""
+
+import os
+import sys
+
+from families.errors import InputError
+
+USAGE = """\
+usage: careportal COMMAND [--help]
+
+  demo      Try it on a fictional family, with a sandbox in place of the phone network
+  serve     Run the portal
+  worker    Run background work (scaled mode)
+  beat      Run the clock that finds due work (scaled mode)
+  family    Import, export or invite a family
+  replay    Play text conversations in a throwaway database
+
+Django's own commands work too; `careportal help` lists them."""
+
+#: Commands that must never touch a real installation's data, or reach anyone.
+_SETTINGS_APART = {
+    ("demo",): "demo",
+    ("replay",): "replay",
+    ("checkin", "simulate"): "throwaway",
+    ("checkin", "interpret"): "throwaway",
+    ("checkin", "validate"): "throwaway",
+}
+
+
+def main() -> None:
+    words = sys.argv[1:]
+    if not words or words[0] in ("-h", "--help"):
+        print(USAGE)
+        return
+    if apart := _SETTINGS_APART.get(tuple(words[:1])) or _SETTINGS_APART.get(tuple(words[:2])):
+        os.environ["DJANGO_SETTINGS_MODULE"] = f"careportal.settings.{apart}"
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "careportal.settings.installed")
+
+    import django
+    from django.core import management
+    from django.db import DatabaseError
+
+    try:
+        django.setup()
+        if words[0] not in {*management.get_commands(), "help", "version", "--version"}:
+            raise InputError(f"there is no command called {words[0]!r}; try --help")
+        management.execute_from_command_line(["careportal", *words])
+    except (InputError, management.CommandError) as error:
+        sys.exit(f"careportal: {str(error).removeprefix('Error: ')}")
+    except DatabaseError as error:
+        sys.exit(f"careportal: the database failed: {str(error).splitlines()[0]}")
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)
+    except KeyboardInterrupt:
+        sys.exit(130)

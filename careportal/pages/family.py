@@ -1,0 +1,60 @@
+"""What every page about one family shares: finding the reader, and passing a change to the gate."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, cast
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils import timezone
+from django.views.decorators.cache import never_cache
+
+from approvals.gate import Result, Status
+from families import audit
+from families.access import Actor
+from families.levels import Can
+from families.models import Door, Person
+from families.reads import Forbidden, View
+
+Page = Callable[..., HttpResponse]
+
+
+def family_page(permission: Can) -> Callable[[Page], Page]:
+    """Calls `page(request, view, ...)` in the family's time zone. Missing and forbidden both answer 404."""
+
+    def decorate(page: Page) -> Page:
+        @never_cache
+        @login_required
+        @wraps(page)
+        def guarded(request: HttpRequest, family_id: int, **kwargs: Any) -> HttpResponse:
+            person = cast(Person, request.user)
+            route = request.resolver_match.view_name if request.resolver_match else ""
+            if (actor := Actor.find(person, family_id, Door.PAGE)) is None:
+                audit.record_outsider(person, family_id, Door.PAGE, f"Read {route}")
+                raise Http404
+            view = View(actor)
+            try:
+                view.require(permission, route)
+                with timezone.override(actor.family.zone):
+                    return page(request, view, **kwargs)
+            except Forbidden:
+                raise Http404 from None
+
+        return guarded
+
+    return decorate
+
+
+def show(request: HttpRequest, view: View, template: str, context: dict[str, Any], status: int = 200) -> HttpResponse:
+    """Templates get `family`, `me`, and `can` to test as in `{% if can.see_health %}`."""
+    can = {permission.value: True for permission in view.actor.permissions}
+    return render(
+        request, template, {"family": view.family, "me": view.actor.member, "can": can, **context}, status=status
+    )
+
+
+def flash(request: HttpRequest, result: Result) -> None:
+    levels = {Status.DONE: messages.SUCCESS, Status.PENDING: messages.INFO}
+    messages.add_message(request, levels.get(result.status, messages.ERROR), result.text)

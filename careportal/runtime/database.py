@@ -1,0 +1,25 @@
+from django.conf import settings
+from django.core.management import call_command
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+
+from families.errors import InputError
+
+
+def prepare() -> None:
+    """Embedded, migrate. Scaled, several processes start at once, so the operator migrates."""
+    if connection.vendor == "postgresql":
+        _check_reachable()
+    executor = MigrationExecutor(connection)
+    if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        if not settings.IS_EMBEDDED:
+            raise InputError("the database is not up to date; run `careportal migrate` first")
+        call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+
+
+def _check_reachable() -> None:
+    """The pool would retry quietly and then report only a time-out."""
+    try:
+        connection.Database.connect(**connection.get_connection_params()).close()  # type: ignore[attr-defined]
+    except connection.Database.Error as error:  # type: ignore[attr-defined]
+        raise InputError(f"DATABASE_URL: {str(error).splitlines()[0]}") from error

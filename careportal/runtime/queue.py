@@ -1,0 +1,29 @@
+"""The Celery app. Tasks are hints about rows, so none needs a result, a late acknowledgement or a countdown."""
+
+from celery import Celery
+from django.conf import settings
+from kombu import Queue
+
+from families import jobs
+
+# Without Celery's Django fix-up, which closes the database connection around every task.
+app = Celery("careportal", fixups=[])
+app.conf.update(
+    broker_url=settings.REDIS_URL or "memory://localhost",
+    broker_transport=None if settings.REDIS_URL else "careportal.runtime.memory_broker:Transport",
+    broker_transport_options={"socket_timeout": 5, "socket_connect_timeout": 1, "max_retries": 0},
+    broker_connection_max_retries=None,
+    task_queues=[Queue(lane.value, routing_key=lane.value) for lane in jobs.Lane],
+    task_default_queue=jobs.Lane.CHORES.value,
+    task_ignore_result=True,
+    task_always_eager=settings.TASKS_RUN_INLINE,
+    task_eager_propagates=True,
+    # No limit, or a backlog in one lane would use up the allowance and shut out the alerts.
+    worker_prefetch_multiplier=0,
+    worker_enable_remote_control=False,
+    worker_disable_rate_limits=True,
+    beat_schedule={
+        "sweep": {"task": jobs.sweep.name, "schedule": 1.0, "options": {"queue": jobs.Lane.ALERTS.value, "expires": 5}}
+    },
+)
+app.set_default()

@@ -1,0 +1,18 @@
+from django.contrib import admin
+from django.urls import include, path
+
+from careportal.health import healthz
+
+urlpatterns = [
+    path("twilio/", include("careportal.webhooks.sms")),
+    path("twilio/", include("careportal.webhooks.voice")),
+    path("healthz", healthz, name="healthz"),
+    path("", include("careportal.accounts.urls")),
+    path("admin/", admin.site.urls),
+    path("api/", include("careportal.api.urls")),
+    path("", include("careportal.pages.urls")),
+    path("", include("careportal.pages.checkins.urls")),
+    path("", include("careportal.pages.cases.urls")),
+    path("", include("careportal.pages.takeaway.urls")),
+    path("", include("careportal.pages.imports.urls")),
+]

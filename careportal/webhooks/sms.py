@@ -1,0 +1,37 @@
+from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
+from django.urls import path
+
+from agent import inbox
+from approvals.sms.adapter import take_status
+from approvals.sms.carrier import Receipt
+from careportal.webhooks.signatures import from_twilio
+
+
+@from_twilio
+def incoming(request: HttpRequest) -> HttpResponse:
+    form = request.POST
+    if not (0 < len(form.get("MessageSid", "")) <= 64 and 0 < len(form.get("From", "")) <= 32):
+        return HttpResponseBadRequest("MessageSid and From are required")
+    has_media = form.get("NumMedia", "0") not in ("0", "")
+    receipt = Receipt(
+        form["MessageSid"], "received", body=form.get("Body", ""), sender=form["From"], has_media=has_media
+    )
+    inbox.receive(receipt, opt_out_type=form.get("OptOutType", ""))
+    return HttpResponse("<Response/>", content_type="text/xml")
+
+
+@from_twilio
+def status(request: HttpRequest, effect_id: int, attempt: int) -> HttpResponse:
+    form = request.POST
+    if not form.get("MessageSid"):
+        return HttpResponseBadRequest("MessageSid is required")
+    code = form.get("ErrorCode", "")
+    receipt = Receipt(form["MessageSid"], form.get("MessageStatus", ""), int(code) if code.isdecimal() else None)
+    take_status(effect_id, attempt, receipt)
+    return HttpResponse(status=204)
+
+
+urlpatterns = [
+    path("sms/", incoming, name="twilio-sms"),
+    path("sms/status/<int:effect_id>/<int:attempt>/", status, name="twilio-sms-status"),
+]

@@ -1,0 +1,73 @@
+import logging
+
+import pytest
+import time_machine
+from django.db import connection
+from hypothesis import settings as hypothesis_settings
+
+from tests.support import cast
+from tests.support.model import FakeModel
+from tests.support.twilio import FakeTwilio
+from tests.support.world import World
+
+hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+hypothesis_settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def twilio_server():
+    with FakeTwilio() as server:
+        yield server
+        server.shutdown()
+
+
+@pytest.fixture
+def twilio(twilio_server, settings):
+    twilio_server.reset()
+    for name, value in twilio_server.environment.items():
+        setattr(settings, name, value)
+    return twilio_server
+
+
+@pytest.fixture(scope="session")
+def model_server():
+    with FakeModel() as server:
+        yield server
+        server.shutdown()
+
+
+@pytest.fixture
+def model(model_server, settings):
+    model_server.reset()
+    settings.HOSTED_MODEL, settings.OPENAI_BASE_URL = "scripted", model_server.url
+    return model_server
+
+
+@pytest.fixture
+def clock():
+    with time_machine.travel(cast.NOW.timestamp(), tick=False) as traveller:
+        yield traveller
+
+
+@pytest.fixture
+def world(db, twilio, clock):
+    return World(twilio, clock)
+
+
+@pytest.fixture
+def real_commits(transactional_db):
+    """For tests with threads. Ask for it before `world`."""
+    yield
+    # The clean-up must empty the audit log. It runs the post-migrate hook, which puts the trigger back.
+    if connection.vendor == "sqlite":
+        with connection.cursor() as cursor:
+            cursor.execute("DROP TRIGGER audit_no_delete")
+
+
+@pytest.fixture(autouse=True)
+def no_swallowed_exceptions(request, caplog):
+    """Sweeps and the outbox log a crash and carry on, which must not let a test pass."""
+    yield
+    crashes = [record for record in caplog.get_records("call") if record.exc_info and record.levelno >= logging.ERROR]
+    if crashes and not request.node.get_closest_marker("logs_a_crash"):
+        raise crashes[0].exc_info[1]

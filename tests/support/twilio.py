@@ -1,0 +1,125 @@
+"""A loopback server that answers the real twilio client as Twilio's REST API does."""
+
+import json
+import re
+import threading
+from collections import deque
+from datetime import UTC, datetime
+from email.utils import format_datetime
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import parse_qs, urlsplit
+from uuid import uuid4
+
+from twilio.request_validator import RequestValidator
+
+ACCOUNT = "AC" + "0" * 32
+TOKEN = "test-auth-token"
+NUMBER = "+12025550199"
+
+#: Faults for `FakeTwilio.faults`. A pair (status, code) is a refusal.
+LOSE_RESPONSE = "lose the response"
+LOSE_REQUEST = "lose the request"
+
+
+def sign(url, form, token=TOKEN):
+    return RequestValidator(token).compute_signature(url.partition("#")[0], form)
+
+
+def inbound_form(phone, body, **extra):
+    return {"MessageSid": f"SM{uuid4().hex}", "AccountSid": ACCOUNT, "From": phone, "To": NUMBER, "Body": body, **extra}
+
+
+class FakeTwilio(ThreadingHTTPServer):
+    daemon_threads = True
+    request_queue_size = 512
+
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), Handler)
+        self.url = f"http://127.0.0.1:{self.server_port}"
+        self.reset()
+        threading.Thread(target=self.serve_forever, args=[0.05], daemon=True).start()
+
+    def reset(self):
+        #: Each has the API's own fields, and `form`, the request that made it.
+        self.messages, self.calls = [], []
+        #: What goes wrong with the next creates, in order.
+        self.faults = deque()
+        self.reads_fail = False
+        #: Called with each new record, before the response is written.
+        self.on_create = lambda record: None
+
+    @property
+    def environment(self):
+        return {
+            "TWILIO_ACCOUNT_SID": ACCOUNT,
+            "TWILIO_AUTH_TOKEN": TOKEN,
+            "TWILIO_FROM_NUMBER": NUMBER,
+            "TWILIO_API_BASE_URL": self.url,
+        }
+
+    def texts_to(self, phone):
+        return [message["body"] for message in self.messages if message["to"] == phone]
+
+    def add(self, resource, form, **fields):
+        record = {
+            "sid": f"{'SM' if resource == 'messages' else 'CA'}{uuid4().hex}",
+            "to": form["To"],
+            "from": form.get("From", NUMBER),
+            "body": form.get("Body"),
+            "status": "queued",
+            "direction": "outbound-api",
+            "error_code": None,
+            "date_created": format_datetime(datetime.now(UTC)),
+            "form": form,
+        } | fields
+        getattr(self, resource).append(record)
+        return record
+
+
+class Handler(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
+    def do_POST(self):
+        fields = parse_qs(self.rfile.read(int(self.headers["Content-Length"])).decode())
+        form = {name: values[0] if len(values) == 1 else values for name, values in fields.items()}
+        resource, _ = self.route()
+        fault = self.server.faults.popleft() if self.server.faults else None
+        if isinstance(fault, tuple):
+            return self.answer(fault[0], {"code": fault[1], "message": "Refused", "status": fault[0]})
+        if fault != LOSE_REQUEST:
+            record = self.server.add(resource, form)
+            created = dict(record)
+            self.server.on_create(record)
+        if fault is None:
+            return self.answer(201, created)
+        self.close_connection = True
+        return None
+
+    def do_GET(self):
+        resource, sid = self.route()
+        records = getattr(self.server, resource)
+        if self.server.reads_fail:
+            return self.answer(503, {"code": 20503, "message": "Unavailable", "status": 503})
+        if sid:
+            found = [record for record in records if record["sid"] == sid]
+            return self.answer(200, found[0]) if found else self.answer(404, {"code": 20404, "message": "Not found"})
+        query = parse_qs(urlsplit(self.path).query)
+        wanted = {name.lower(): query[name][0] for name in ("To", "From") if name in query}
+        found = [record for record in reversed(records) if wanted.items() <= record.items()]
+        return self.answer(200, {resource: found, "next_page_uri": None, "page": 0, "uri": self.path})
+
+    def route(self):
+        resource, sid = re.search(r"/(Messages|Calls)(?:/(\w+))?\.json", self.path).groups()
+        return resource.lower(), sid
+
+    def answer(self, status, data):
+        body = json.dumps(data).encode()
+        self.send_response(status)
+        self.send_header("Content-Type", "application/json")
+        self.send_header("Content-Length", str(len(body)))
+        self.end_headers()
+        self.wfile.write(body)
+
+    def log_message(self, *args):
+        pass
