@@ -18,12 +18,14 @@ _REQUESTS = {
         r"|i (?:dont|do not) want (?:these|any more|your) calls(?: any ?more)?|take me off (?:your|the|this) list)"
     ),
     Status.LATER: re.compile(
-        rf"{_POLITELY}(?:call|ring|phone|try)(?: me)?(?: back| again)? (?:later(?: on)?|in a (?:bit|while|little while))"
+        rf"{_POLITELY}(?:call|ring|phone|try)(?: me)?(?: back| again)? (?:later(?: on)?|in a (?:bit"
+        r"|while|little while))"
         rf"|{_POLITELY}(?:call|ring) (?:me )?back|(?:this is|its|now is) not a good time"
     ),
     Status.REPEAT: re.compile(
         rf"{_POLITELY}(?:pardon(?: me)?|(?:i )?beg your pardon|what|huh|eh|come again|what was that|what did you say"
-        r"|say (?:that |it )?again|repeat(?: that| it| the question)?|speak up|i (?:didnt|cant) (?:hear|catch)(?: you| that)?)"
+        r"|say (?:that |it )?again|repeat(?: that| it| the question)?|speak up|i (?:didnt"
+        r"|cant) (?:hear|catch)(?: you| that)?)"
     ),
 }
 
@@ -32,13 +34,16 @@ _HEDGE = any_of(
     "|no clue|remember|recall|sort of|kind of|kinda|or|if|whether|wait|i mean|actually|yes and no|so so|yeah right"
 )
 _QUALIFIER = any_of(
-    "but|except|though|although|only|just|half|some of|most|apart|besides|yesterday|usually|almost|nearly|ago|than|until"
+    "but|except|though|although|only|just|half|some of|most|apart|besides|yesterday|usually|almost"
+    "|nearly|ago|than|until"
 )
 _NOT_DONE = any_of(
-    rf"no|not|nope|never|nothing|none|{NEGATED_VERB}|hardly|barely|forgot|will|ill|going to|gonna|about to|later|in a minute"
+    rf"no|not|nope|never|nothing|none|{NEGATED_VERB}|hardly|barely|forgot|will|ill|going to|gonna"
+    r"|about to|later|in a minute"
 )
 _YES = re.compile(
-    r"(?:yes|yeah|yep|yup|aye|uh huh)\b|(?:y|sure|of course|absolutely|certainly|definitely|correct|thats (?:right|correct))$"
+    r"(?:yes|yeah|yep|yup|aye|uh huh)\b|(?:y|sure|of course|absolutely|certainly|definitely|correct"
+    r"|thats (?:right|correct))$"
     r"|i (?:sure |certainly )?(?:did|have|am|do)$"
 )
 _NO = re.compile(

@@ -22,14 +22,15 @@ def _kin(names: str) -> frozenset[str]:
 _CARED_FOR = _kin("mom mum mother mama ma dad father papa grandma grandpa granny gran nana husband wife")
 _OTHERS = _kin(
     "neighbor neighbour friend sister brother son daughter grandson granddaughter niece nephew cousin aunt uncle"
-    " man woman lady guy fellow kid baby coworker boss somebody someone dog cat they you"
+    " man woman lady guy fellow kid baby coworker boss somebody someone dog cat they you u"
 )
 _PEOPLE = _SPEAKER | _PRONOUNS | _CARED_FOR | _OTHERS
 
 _CLAUSE_BREAK = any_of("but|because|so now|and now")
+_POLITE_REQUEST = re.compile(r"^(?:can|could|would|will) (?:you|someone|somebody) ")
 _NEGATION = any_of(f"no|not|never|nor|neither|without|none|nothing|{NEGATED_VERB}|free of|hardly|zero|denies")
 _UNREAL = any_of(
-    "if|unless|whether|in case|suppose|almost|nearly|about to|could|would|might|should|may|ill|afraid of|scared of"
+    "if|unless|whether|in case|suppose|almost|nearly|about to|could|would|might|should|may|^ill|afraid of|scared of"
     "|fear of|worr(?:y|ied) about|risk|signs? of|symptoms? of|watch for|prevent|avoid|dream(?:t|ed)?|used to|thought"
     "|(?:dont|not|cant) (?:think|say|believe|saying|like)|when(?:ever)? (?:i|he|she)|sometimes|asked|in the event"
 )
@@ -38,7 +39,8 @@ _NOT_NOW = any_of(
     r"|in (?:19|20)\d\d|when (?:i|he|she) was (?:a|young|little)|as a (?:child|girl|boy|kid)|history of"
 )
 _NOT_MEANT = any_of(
-    "lol|lmao|ha(?:ha)+|laugh(?:ed|ing)?|funny|(?<!not )(?:kidding|joking)|(?:on|in) (?:the|that|my|a) (?:show|movie|film|book)"
+    "lol|lmao|ha(?:ha)+|laugh(?:ed|ing)?|(?<!not )(?:kidding|joking)|(?:on|in) (?:the|that|my"
+    "|a) (?:show|movie|film|book)"
     "|on (?:the )?(?:tv|television|news)|embarrassment|boredom"
 )
 _OVER = re.compile(r" ?(?:(?:is|has|have|are|was) )?(?:all )?(?:gone|went away|stopped|passed|free|no|none|not)\b")
@@ -77,17 +79,20 @@ _CUES = (
             r"|(?:not|isnt|stopped) breathing|(?:has no|cant find a) pulse"
             r"|(?:^|(?:have|has|having|got|with) (?:\w+ ){0,2})(?:chest pains?|pains? in (?:my|his|her) chest)"
             r"(?! (?:last|yesterday|when|pills?|med\w*|clinic))"
-            r"|chest (?:really )?(?:hurts|is hurting)(?! (?:when|from))|having a (?:heart attack|stroke|seizure)(?! (?:over|of))"
-            r"|(?:call|need|send|get me) (?:an ambulance|the ambulance|911|999|9 1 1|nine one one)(?! (?:if|in case|for you))"
+            r"|chest (?:really )?(?:hurts|is hurting)(?! (?:when|from))|having a (?:heart attack"
+            r"|stroke|seizure)(?! (?:over|of))"
+            r"|(?:call|need|send|get me) (?:an ambulance|the ambulance|911|999|9 1 1"
+            r"|nine one one)(?! (?:if|in case|for you))"
             r"|^(?:please |somebody |someone |oh )*help(?: me| help)+(?: please)?(?:$| (?=i |im ))"
             r"|bleeding (?:badly|heavily)|(?:wont|cant) stop (?:the )?bleeding|bleeding wont stop"
             r"|(?:coughing|throwing|vomiting) up blood|(?:house|kitchen|stove) is on fire"
-            r"|(?:fell|fallen|floor|ground)(?: \w+){0,5} cant get (?:back )?up|cant get (?:up )?off the (?:floor|ground)"
+            r"|(?:fell|fallen|floor|ground)(?: \w+){0,5} cant get (?:back )?up"
+            r"|cant get (?:up )?off the (?:floor|ground)"
         ),
     ),
     _Cue(
         Flag.EMERGENCY,
-        any_of(r"unconscious|unresponsive|overdosed|choking(?! up| back)|(?:wont|will not) wake up" + _NOW),
+        any_of(r"unconscious|unresponsive|overdosed(?! on)|choking(?! up| back)|(?:wont|will not) wake up" + _NOW),
         needs_subject=True,
     ),
     _Cue(
@@ -104,14 +109,16 @@ _CUES = (
             r"(?:fell|fallen|slipped|tripped)(?=$| (?:down|over|again|today|yesterday|twice|earlier|last night|and|this"
             r"|(?:on|in|off|out of|at) (?:the|my|his|her|a|some|bed|ice))\b)"
             r"(?! (?:\w+ ){1,2}(?:wagon|habit|back to say|job|back door|breaker|words|trap))(?! and fell asleep)"
-            r"|(?:had|took) (?:a|another) (?:little |bad |small |nasty |bit of a )?(?:fall|tumble)(?! (?:risk|assess\w+))"
+            r"|(?:had|took) (?:a|another) (?:little |bad |small |nasty |bit of a )?(?:fall"
+            r"|tumble)(?! (?:risk|assess\w+))"
         ),
         needs_subject=True,
     ),
     _Cue(
         Flag.PAIN,
         any_of(
-            rf"(?:{_BODY}) (?:really |still )?(?:hurts?|aches?|(?:is|are) (?:really |so |very )?(?:hurting|aching|sore))"
+            rf"(?:{_BODY}) (?:really |still )?(?:hurts?|aches?|(?:is|are) (?:really |so "
+            r"|very )?(?:hurting|aching|sore))"
             r"|(?:im|am|is|shes|hes) in (?:a lot of |so much |terrible |awful |some )?(?:pain|agony)"
             r"|(?:have|has|got) an? (?:\w+ )?(?:headache|migraine|backache|toothache)(?! (?:pill|tablet))"
         ),
@@ -141,7 +148,11 @@ def _asserted(text: str, cues: tuple[_Cue, ...], names: Collection[str], speaker
     people = _PEOPLE | cared_for
     subject = "i"
     for sentence in sentences(text):
-        clauses = [clause.strip() for phrase in phrases(sentence) for clause in _CLAUSE_BREAK.split(phrase)]
+        clauses = [
+            _POLITE_REQUEST.sub("", clause.strip())
+            for phrase in phrases(sentence)
+            for clause in _CLAUSE_BREAK.split(phrase)
+        ]
         supposing = False
         for position, clause in enumerate(clauses):
             for cue in cues:

@@ -1,0 +1,33 @@
+"""Which alert rules a script leaves without their question."""
+
+from checkins.rules import QUESTION_TYPES, Code
+from checkins.scripts.model import Script
+
+_NEEDS = {
+    Code.MISSED_MEDS: "took_meds",
+    Code.MEDS_UNCONFIRMED: "took_meds",
+    Code.MOOD_DROP: "mood",
+    Code.LOW_MOOD: "mood",
+    Code.NOT_EATEN: "has_eaten",
+    Code.POOR_SLEEP: "slept_well",
+}
+_HELPED_BY = {Code.FALL_REPORTED: "had_fall", Code.PAIN_REPORTED: "in_pain", Code.POSSIBLE_CONFUSION: "day_of_week"}
+
+
+def cannot_trigger(script: Script) -> dict[Code, str]:
+    """The rules that this script can never trigger, each with what it lacks."""
+    return _lacking(script, _NEEDS)
+
+
+def only_if_mentioned(script: Script) -> dict[Code, str]:
+    """The rules that this script does not ask about, and that only the person's own remarks can trigger."""
+    return _lacking(script, _HELPED_BY)
+
+
+def _lacking(script: Script, needs: dict[Code, str]) -> dict[Code, str]:
+    asked = {question.id: question.type for question in script.by_id.values()}
+    return {
+        code: f"no {QUESTION_TYPES[needed]} question with the id {needed}"
+        for code, needed in needs.items()
+        if asked.get(needed) is not QUESTION_TYPES[needed]
+    }

@@ -1,0 +1,98 @@
+"""Tries a script or a reply without a database or a phone: the work behind `checkin simulate` and `interpret`."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, Field, ValidationError
+
+from checkins.extraction import Extractor, extract
+from checkins.results import Result
+from checkins.rules import evaluate
+from checkins.scripts.model import QuestionType, Script
+from checkins.session import Session, Turn
+from families.errors import InputError
+from families.structured import Document, explain, field_name
+
+MAX_REPLY_FILE_BYTES = 1_000_000
+MAX_REPLY_LENGTH = 10_000
+SILENCES = frozenset({"(silence)", "...", "…"})
+
+
+def read_replies(path: Path) -> list[str]:
+    """One reply a line, without the lines that start with #."""
+    text = Document.open(path, MAX_REPLY_FILE_BYTES).text
+    if "\0" in text:
+        raise InputError(f"{path}: not UTF-8 text; save it again as UTF-8")
+    return [reply for line in text.splitlines() if not (reply := line.strip()).startswith("#")]
+
+
+def simulate(session: Session, replies: Iterable[str], say: Callable[[str], object] = lambda line: None) -> Result:
+    """Plays a check-in to its end. Replies are drawn one at a time, and running out of them is a hang-up."""
+    turn, remaining = session.start(), iter(replies)
+    say(turn.say)
+    while not session.done:
+        reply = next(remaining, None)
+        turn = session.hang_up() if reply is None else _give(session, turn, reply.strip())
+        if turn.say:
+            say(turn.say)
+    return session.result
+
+
+def _give(session: Session, turn: Turn, reply: str) -> Turn:
+    # A terminal has no keypad, so a bare number stands for one.
+    if reply.isdecimal() and turn.question and turn.question.type is not QuestionType.TEXT:
+        return session.press(reply)
+    return session.respond("" if reply.lower() in SILENCES else reply)
+
+
+def report(result: Result) -> dict[str, Any]:
+    """What `simulate --json` prints."""
+    alerts = [
+        {"code": found.code, "severity": found.severity, "message": found.message, "reasons": list(found.reasons)}
+        for found in evaluate(result)
+    ]
+    return {"status": result.outcome, "answers": result.answers, "alerts": alerts}
+
+
+def describe(result: Result) -> str:
+    """The report, for a person to read."""
+    lines = [f"Status: {result.outcome}"]
+    for question_id, value in result.answers.items():
+        lines.append(f"  {question_id}: {('yes' if value else 'no') if isinstance(value, bool) else value}")
+    findings = evaluate(result)
+    lines.append("Alerts:" if findings else "No alerts.")
+    for finding in findings:
+        lines.append(f"  {finding.severity} {finding.code}: {finding.message}")
+        lines.extend(f"    {reason}" for reason in finding.reasons)
+    return "\n".join(lines)
+
+
+class _Case(BaseModel):
+    question: str
+    reply: str = Field(max_length=MAX_REPLY_LENGTH)
+    today: date | None = None
+
+
+def interpret(
+    lines: Iterable[str], script: Script, today: date, models: Sequence[Extractor] = (), source: str = "input"
+) -> Iterator[dict[str, Any]]:
+    """One reading for each line of JSON. `today` stands in for lines that give no date."""
+    for number, line in enumerate(lines, 1):
+        if not line.strip():
+            continue
+        case = _read_case(line, f"{source}: line {number}")
+        if (question := script.by_id.get(case.question)) is None:
+            known = ", ".join(script.by_id)
+            raise InputError(f"{source}: line {number}: the script has no question {case.question!r}; it has {known}")
+        found = extract(question, case.reply, case.today or today, models)
+        yield {"value": found.value, "status": found.status, "flags": sorted(found.flags)}
+
+
+def _read_case(line: str, where: str) -> _Case:
+    try:
+        return _Case.model_validate_json(line)
+    except ValidationError as error:
+        at, why = explain(error)[0]
+        raise InputError(f"{where}, {field_name(at)}: {why}") from error

@@ -1,0 +1,82 @@
+from datetime import date
+
+import pytest
+
+from checkins.extraction import Extraction, Flag, Status, extract
+from checkins.extraction.flags import mentions_self_harm, scan
+from checkins.scripts.loading import bundled
+
+
+def read(question, reply, *models):
+    return extract(bundled().by_id[question], reply, date(2027, 1, 6), models)
+
+
+@pytest.mark.parametrize(
+    ("question", "reply", "value"),
+    [
+        ("took_meds", "I have not", False),
+        ("took_meds", "Yes, but only half", None),
+        ("slept_well", "No trouble at all", None),
+        ("had_fall", "No, but I slipped in the shower", True),
+        ("pain_level", "six out of ten", 6),
+        ("mood", "seven", None),
+        ("day_of_week", "Not Monday", None),
+    ],
+)
+def test_only_plain_replies_are_answered(question, reply, value):
+    assert read(question, reply).value == value
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "No chest pain today",
+        "I fell asleep",
+        "I nearly fell over",
+        "I fell down years ago",
+        "My neighbor fell down",
+        "Did mom have a fall?",
+        "If I can't breathe I will ring",
+        "The lamp fell over",
+    ],
+)
+def test_lookalikes_raise_no_flag(text):
+    assert scan(text) == frozenset()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "mom is not breathing",
+        "Could you call an ambulance?",
+        "It is a nice day. " * 88 + "I can't breathe",
+    ],
+)
+def test_plain_emergencies_are_flagged(text):
+    assert Flag.EMERGENCY in scan(text)
+
+
+def test_self_harm_must_be_meant():
+    assert mentions_self_harm("I want to kill myself")
+    assert not mentions_self_harm("I want to die at home")
+
+
+def test_a_model_adds_and_settles_but_never_undoes():
+    def model(*_):
+        return Extraction(False, Status.ANSWERED, frozenset({Flag.PAIN}))
+
+    assert read("had_fall", "I fell", model) == Extraction(True, Status.ANSWERED, {Flag.FALL, Flag.PAIN})
+    assert read("had_fall", "knock on wood", model).value is False
+
+
+@pytest.mark.parametrize(
+    "model",
+    [
+        lambda *_: 1 / 0,
+        lambda *_: None,
+        lambda *_: Extraction(9, Status.ANSWERED),
+        lambda *_: Extraction(True, Status.ANSWERED),
+    ],
+)
+def test_failure_or_nonsense_changes_nothing(model):
+    assert read("mood", "hard to say", model) == Extraction()

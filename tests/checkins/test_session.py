@@ -1,0 +1,115 @@
+import json
+from datetime import date, timedelta
+from itertools import cycle, islice
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from checkins.extraction.flags import scan
+from checkins.rules import DEFAULTS, Code, Summary, evaluate, mark_usual
+from checkins.scripts.loading import bundled
+from checkins.session import Session, State
+from checkins.simulation import simulate
+
+TODAY = date(2027, 1, 6)
+WELL = ["yes", "yes", "yes", "no", "no", "Wednesday", "4"]
+
+
+def call(**setup):
+    return Session(bundled(), State(name="Ruth", today=TODAY, **setup))
+
+
+def alerts(result, *context):
+    return {found.code: found.severity for found in evaluate(result, *context)}
+
+
+@pytest.mark.parametrize(
+    ("replies", "expected"),
+    [
+        (WELL, {}),
+        (["pardon?", "", *WELL], {}),
+        ([], {"NO_ANSWER": "high"}),
+        (["call me later"], {}),
+        (["stop calling me"], {"CHECKIN_INCOMPLETE": "high"}),
+        (["I tripped on the stairs"], {"FALL_REPORTED": "high", "CHECKIN_INCOMPLETE": "medium"}),
+        (["Help me, I can't breathe"], {"EMERGENCY_WORDS": "critical"}),
+        (["I feel dizzy"], {"EMERGENCY_WORDS": "critical"}),
+        (["I feel dizzy", "no", *WELL], {"POSSIBLE_EMERGENCY": "high"}),
+        (["yes", "maybe", "maybe", *WELL[2:]], {"MEDS_UNCONFIRMED": "medium"}),
+        (["The bus is late", "The bus is late", *WELL[1:5], "Friday", "4"], {"POSSIBLE_CONFUSION": "high"}),
+        (
+            ["no", "2", "no", "yes", "10", "knee", "no", "Wednesday", "2"],
+            {
+                "MISSED_MEDS": "high",
+                "PAIN_REPORTED": "high",
+                "LOW_MOOD": "low",
+                "NOT_EATEN": "low",
+                "POOR_SLEEP": "low",
+            },
+        ),
+    ],
+)
+def test_a_call_raises_exactly_its_alerts(replies, expected):
+    assert alerts(simulate(call(), replies)) == expected
+
+
+def test_history_raises_severity():
+    history = [Summary(day=TODAY - timedelta(days), mood=4, slept_well=False) for days in (1, 2, 3)]
+    result = simulate(call(), ["no", *WELL[1:6], "2"])
+    assert alerts(result, history) == {"MOOD_DROP": "medium", "POOR_SLEEP": "medium"}
+    assert alerts(simulate(call(), []), [Summary(day=TODAY, outcome="no_answer")]) == {"NO_ANSWER": "critical"}
+
+
+def test_a_usual_hang_up_alerts_only_when_earlier():
+    result = simulate(call(), WELL[:3])
+    usual = mark_usual(DEFAULTS, Code.CHECKIN_INCOMPLETE, result)
+    assert alerts(result, [], usual) == {"CHECKIN_INCOMPLETE": "low"}
+    assert alerts(simulate(call(), WELL[:1]), [], usual) == {"CHECKIN_INCOMPLETE": "medium"}
+
+
+def test_a_shared_line_hears_nothing_private_until_she_answers():
+    session = call(shared_line=True, closing_note="Dentist at two.")
+    said = []
+    simulate(session, ["no", "This is Ruth", *WELL], said.append)
+    assert "pass the phone" in said[1]
+    assert said[-1].startswith("Dentist at two.")
+
+
+REPLIES = [
+    "yes",
+    "no",
+    "",
+    "what?",
+    "7",
+    "banana",
+    "call later",
+    "I fell",
+    "I feel dizzy",
+    "my hip hurts",
+    "Where am I?",
+    "I can't breathe",
+    "stop calling",
+]
+RAISES = {
+    "fall": {"FALL_REPORTED"},
+    "pain": {"PAIN_REPORTED"},
+    "disoriented": {"POSSIBLE_CONFUSION"},
+    "emergency": {"EMERGENCY_WORDS"},
+    "concern": {"EMERGENCY_WORDS", "POSSIBLE_EMERGENCY"},
+}
+
+
+@settings(derandomize=True, deadline=None, database=None, max_examples=200)
+@given(st.lists(st.sampled_from(REPLIES) | st.text(max_size=20), min_size=1, max_size=20), st.booleans())
+def test_any_replies_end_the_call_and_no_flag_is_dropped_across_restarts(replies, shared_line):
+    session, flags = call(shared_line=shared_line), set()
+    session.start()
+    for reply in islice(cycle(replies), 200):
+        flags |= session.respond(reply).flags | scan(reply, speaker_only=True)
+        session = Session(bundled(), State.load(json.loads(json.dumps(session.state.dump()))))
+        assert all(RAISES[flag] & set(alerts(session.result)) for flag in flags - {"concern"})
+        if session.done:
+            break
+    assert session.done
+    assert all(RAISES[flag] & set(alerts(session.result)) for flag in flags)
