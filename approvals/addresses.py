@@ -1,0 +1,186 @@
+"""Web addresses that families enter. None may lead into the portal's own network unless the operator allows it."""
+
+import http.client
+import socket
+import ssl
+import threading
+from collections.abc import Iterator, Mapping
+from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass
+from functools import cache
+from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
+from typing import Annotated
+from urllib.parse import SplitResult, urlsplit
+
+from django.conf import settings
+from pydantic import AfterValidator
+
+CONNECT_SECONDS = 3
+#: For a whole exchange, however slowly the answer drips. With the time to connect, it fits inside an effect's lease.
+EXCHANGE_SECONDS = 15
+LONGEST_ADDRESS = 500
+LARGEST_ANSWER = 2_000_000
+PRIVATE = "That address is on a private network. Only the portal's operator can allow those"
+NEEDS_HTTPS = "The address must start with https://"
+
+#: IPv6 ranges that count as public, yet lead to the IPv4 address in their last 32 bits.
+_CARRY_IPV4 = (ip_network("::ffff:0:0/96"), ip_network("64:ff9b::/96"))
+
+IP = IPv4Address | IPv6Address
+
+
+class Failed(Exception):
+    """The message is fit to show people."""
+
+
+class NotSent(Failed):
+    """Nothing left, so trying again is safe."""
+
+
+class Barred(NotSent):
+    """The address is not allowed, so trying again will not help."""
+
+
+class NoAnswer(Failed):
+    """The request may have arrived, but no whole answer came back."""
+
+
+@dataclass(frozen=True)
+class Answer:
+    status: int
+    body: bytes
+
+    @property
+    def is_success(self) -> bool:
+        return 200 <= self.status < 300
+
+    @property
+    def is_temporary(self) -> bool:
+        return self.status in (408, 429) or self.status >= 500
+
+
+def why_barred(ip: IP, scheme: str = "https") -> str:
+    """Why the portal may not connect there, or nothing if it may."""
+    if any(ip in network for network in _CARRY_IPV4):
+        ip = IPv4Address(ip.packed[-4:])
+    if any(ip in network for network in settings.ALLOWED_PRIVATE_NETWORKS):
+        return ""
+    if not ip.is_global or ip.is_multicast or ip.is_reserved or getattr(ip, "is_site_local", False):
+        return PRIVATE
+    return "" if scheme == "https" else NEEDS_HTTPS
+
+
+def validate(typed: str) -> str:
+    """Raises ValueError. It looks nothing up, so it is safe in a transaction; `request` judges where a name leads."""
+    url = typed.strip()
+    parts = _split(url)
+    if ip := _spelled_ip(parts.hostname or ""):
+        if why := why_barred(ip, parts.scheme):
+            raise ValueError(why)
+    elif parts.scheme != "https" and not settings.ALLOWED_PRIVATE_NETWORKS:
+        raise ValueError(NEEDS_HTTPS)
+    return url
+
+
+WebAddress = Annotated[str, AfterValidator(validate)]
+
+
+def request(
+    method: str, url: str, *, body: bytes | None = None, headers: Mapping[str, str] = {}, limit: int = LARGEST_ANSWER
+) -> Answer:
+    """One exchange, with no proxy and no redirect followed. Raises `NotSent`, `Barred` or `NoAnswer`."""
+    parts = _split(url, longest=4 * LONGEST_ADDRESS)
+    with _connect(parts) as plain, _cut_off(plain) as ran_out, closing(_speak(parts, plain)) as connection:
+        try:
+            connection.request(method, parts._replace(scheme="", netloc="", fragment="").geturl(), body, headers)
+            with connection.getresponse() as response:
+                content = response.read(limit + 1)
+        except (OSError, http.client.HTTPException) as error:
+            raise NoAnswer("Its answer was lost") from error
+        if len(content) > limit:
+            raise NoAnswer("Its answer was too large")
+        if ran_out.is_set() or response.length:
+            raise NoAnswer("Its answer was cut short")
+        return Answer(response.status, content)
+
+
+def _split(url: str, longest: int = LONGEST_ADDRESS) -> SplitResult:
+    if len(url) > longest:
+        raise ValueError(f"An address may have at most {longest} characters")
+    try:
+        parts = urlsplit(url)
+        is_whole = parts.port != 0 and bool((parts.hostname or "").encode("idna"))
+    except ValueError:
+        is_whole = False
+    if not (is_whole and url.isascii() and url.isprintable() and " " not in url and parts.scheme in ("https", "http")):
+        raise ValueError("That is not a web address. Write it like https://clinic.example.org/path")
+    if "@" in parts.netloc:
+        raise ValueError("Leave the user name and password out of the address")
+    return parts
+
+
+def _spelled_ip(host: str) -> IP | None:
+    """The address that a host stands for without any look-up, as `localhost` and `0x7f.1` do."""
+    host = host.rstrip(".")
+    if host.rpartition(".")[2] == "localhost":
+        return IPv4Address("127.0.0.1")
+    with suppress(ValueError):
+        return ip_address(host)
+    with suppress(OSError):
+        return IPv4Address(socket.inet_aton(host))
+    return None
+
+
+def _connect(parts: SplitResult) -> socket.socket:
+    """Connects to the very address that was checked, so a name cannot be pointed elsewhere in between."""
+    port = parts.port or (443 if parts.scheme == "https" else 80)
+    try:
+        found = [ip_address(each[4][0]) for each in socket.getaddrinfo(parts.hostname, port, type=socket.SOCK_STREAM)]
+    except OSError as error:
+        raise NotSent("Its name could not be found") from error
+    if not (allowed := [ip for ip in found if not why_barred(ip, parts.scheme)]):
+        raise Barred(why_barred(found[0], parts.scheme))
+    for ip in {ip.version: ip for ip in reversed(allowed)}.values():  # The first of each IP version.
+        with suppress(OSError):
+            connected = socket.create_connection((str(ip), port), CONNECT_SECONDS)
+            connected.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            connected.settimeout(EXCHANGE_SECONDS)
+            return connected
+    raise NotSent("It could not be reached")
+
+
+@contextmanager
+def _cut_off(connected: socket.socket) -> Iterator[threading.Event]:
+    """A socket's own time-out starts again with every byte, so a timer ends the exchange."""
+    ran_out = threading.Event()
+    with connected.dup() as handle:
+
+        def hang_up() -> None:
+            ran_out.set()
+            with suppress(OSError):
+                handle.shutdown(socket.SHUT_RDWR)
+
+        timer = threading.Timer(EXCHANGE_SECONDS, hang_up)
+        timer.start()
+        try:
+            yield ran_out
+        finally:
+            timer.cancel()
+
+
+def _speak(parts: SplitResult, connected: socket.socket) -> http.client.HTTPConnection:
+    if parts.scheme == "http":
+        connection = http.client.HTTPConnection(parts.netloc)
+        connection.sock = connected
+        return connection
+    connection = http.client.HTTPSConnection(parts.netloc, context=_tls())
+    try:
+        connection.sock = _tls().wrap_socket(connected, server_hostname=parts.hostname)
+    except OSError as error:
+        raise NotSent("No secure connection could be made to it") from error
+    return connection
+
+
+@cache
+def _tls() -> ssl.SSLContext:
+    return ssl.create_default_context()
