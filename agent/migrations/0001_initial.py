@@ -11,7 +11,7 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
-        ('families', '0002_alter_family_options'),
+        ('families', '0001_initial'),
     ]
 
     operations = [
