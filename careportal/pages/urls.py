@@ -1,6 +1,16 @@
 from django.http import HttpResponse
 from django.urls import path
 
+
+def _soon(request: object, family_id: int = 0) -> HttpResponse:
+    return HttpResponse(status=404)
+
+
 urlpatterns = [
-    path("families/<int:family_id>/approvals/", lambda request, family_id: HttpResponse(status=404), name="approvals"),
+    path("", _soon, name="home"),
+    path("families/", _soon, name="families"),
+    *(
+        path(f"families/<int:family_id>/{name}/", _soon, name=name)
+        for name in ("today", "week", "approvals", "medicines", "team")
+    ),
 ]

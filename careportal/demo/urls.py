@@ -1,0 +1,3 @@
+from careportal import urls
+
+urlpatterns = [*urls.urlpatterns]

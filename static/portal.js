@@ -1,0 +1,127 @@
+// Keeps [data-live] regions up to date. The websocket says only which family changed, and the page is
+// then fetched again with its reader's own access.
+(() => {
+  "use strict";
+
+  const REVOKED = 4403;
+  const SETTLE_MS = 200;
+  const LONGEST_RETRY_MS = 15000;
+  const OFFLINE = "Not connected. This page may be out of date. Trying again…";
+
+  const regions = () => [...document.querySelectorAll("[data-live]")];
+  const source = (region) => region.dataset.live || location.pathname + location.search;
+
+  function announce(words) {
+    const status = document.getElementById("connection");
+    if (status.textContent !== words) status.textContent = words;
+  }
+
+  // What someone has started to fill in stays, even if the new page no longer has it.
+  const edited = new WeakSet();
+  const holdsEdits = (node) =>
+    node instanceof Element && [node, ...node.querySelectorAll("form")].some((form) => edited.has(form));
+  document.addEventListener("input", ({ target }) => target.form && edited.add(target.form));
+  document.addEventListener("reset", ({ target }) => edited.delete(target));
+
+  const callbacks = {
+    beforeNodeMorphed: (node) => !edited.has(node),
+    beforeNodeRemoved: (node) => !holdsEdits(node),
+    beforeAttributeUpdated: (name, node) => !(name === "open" && node.matches("details")),
+  };
+
+  async function refetch(url) {
+    const main = document.getElementById("main");
+    const response = await fetch(url, { headers: { "X-Live": "1" }, signal: AbortSignal.timeout(LONGEST_RETRY_MS) });
+    // Signed out, or no longer allowed: what is on the screen must go too.
+    if (response.redirected || [403, 404].includes(response.status)) return location.replace(location.pathname);
+    if (!response.ok) throw new Error(response.statusText);
+    const page = new DOMParser().parseFromString(await response.text(), "text/html");
+    if (!main.isConnected) return refreshSoon(); // An action has brought newer content meanwhile.
+    for (const region of regions().filter((each) => source(each) === url)) {
+      const fresh = page.getElementById(region.id);
+      if (!fresh) continue;
+      Idiomorph.morph(region, fresh, { callbacks });
+      htmx.process(region);
+    }
+  }
+
+  let socket;
+  let isStale = false;
+  let isRefreshing = false;
+
+  // One refresh at a time, and none for a hidden tab: each is a read in the audit log.
+  async function refreshWhileStale() {
+    if (isRefreshing) return;
+    isRefreshing = true;
+    while (isStale && !document.hidden) {
+      await pause(SETTLE_MS);
+      isStale = false;
+      const began = performance.now();
+      try {
+        await Promise.all([...new Set(regions().map(source))].map(refetch));
+        if (socket.readyState === WebSocket.OPEN) announce("");
+      } catch {
+        announce(OFFLINE);
+        isStale = true;
+        await pause(LONGEST_RETRY_MS / 5);
+      }
+      await pause(performance.now() - began); // A busy server is asked less often.
+    }
+    isRefreshing = false;
+  }
+
+  function refreshSoon() {
+    isStale = true;
+    refreshWhileStale();
+  }
+
+  const pause = (milliseconds) => new Promise((resume) => setTimeout(resume, milliseconds));
+
+  function connect(failures) {
+    const family = Number(document.body.dataset.family);
+    socket = new WebSocket(`${location.origin.replace(/^http/, "ws")}/ws/`);
+    socket.onopen = () => {
+      document.body.dataset.connected = "";
+      if (failures) refreshSoon();
+      failures = 0;
+    };
+    socket.onmessage = ({ data }) => {
+      if (!family || JSON.parse(data).family === family) refreshSoon();
+    };
+    socket.onclose = ({ code }) => {
+      delete document.body.dataset.connected;
+      if (code === REVOKED) return location.replace(location.pathname + location.search);
+      if (failures) announce(OFFLINE); // Not at the first, which is also how leaving a page looks.
+      setTimeout(connect, Math.min(LONGEST_RETRY_MS, 500 * 2 ** failures) * (0.5 + Math.random() / 2), failures + 1);
+    };
+  }
+
+  // Problems and confirmations take the focus, so that a screen reader starts there.
+  const focusNews = () => document.querySelector("[data-focus]")?.focus();
+
+  let actedOn;
+  document.addEventListener("htmx:beforeRequest", ({ target }) => (actedOn = target.closest("[id]").id));
+  document.addEventListener("htmx:afterSettle", ({ target }) => {
+    if (target.id !== "main") return;
+    const place = document.querySelector(".error-summary") ?? document.getElementById(actedOn) ?? target;
+    place.tabIndex = -1;
+    place.focus({ preventScroll: !place.matches(".error-summary") });
+  });
+  for (const failure of ["htmx:sendError", "htmx:responseError"]) {
+    document.addEventListener(failure, () => announce("That may not have gone through. Reload the page to check."));
+  }
+
+  document.addEventListener("click", ({ target }) => {
+    if (target.matches("[data-dismiss]")) target.parentElement.remove();
+    if (target.matches("[data-print]")) print();
+  });
+  document.addEventListener("change", ({ target }) => {
+    if (target.matches("[data-submit]")) target.form.requestSubmit();
+  });
+  document.addEventListener("visibilitychange", refreshWhileStale);
+  window.addEventListener("offline", () => socket && announce(OFFLINE));
+  window.addEventListener("online", () => socket && refreshSoon());
+
+  focusNews();
+  if (regions().length) connect(0);
+})();

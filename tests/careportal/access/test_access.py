@@ -1,0 +1,108 @@
+"""Every address, crossed with every access level, a member of another family and a stranger."""
+
+import pkgutil
+import re
+from importlib import import_module
+from pathlib import Path
+
+import pytest
+from django.contrib.admindocs.views import extract_views_from_urlpatterns
+from django.db import transaction
+from django.test import Client
+from django.urls import get_resolver, reverse
+from django.utils.regex_helper import normalize
+
+from families.levels import Can
+from tests.careportal.access.table import ANYONE, Row, Rule, holders
+from tests.support import cast
+
+TABLE = [
+    entry
+    for module in pkgutil.iter_modules([str(Path(__file__).parent)])
+    if module.name.startswith("rows_")
+    for entry in import_module(f"tests.careportal.access.{module.name}").ROWS
+]
+ROWS = [entry for entry in TABLE if isinstance(entry, Row)]
+RULES = [entry for entry in TABLE if isinstance(entry, Rule)]
+
+
+def addresses():
+    """The route of each address, and its full name."""
+    for _, route, namespaces, name in extract_views_from_urlpatterns(get_resolver().url_patterns):
+        yield route, ":".join([*(namespaces or []), name or route])
+
+
+def is_refusal(response):
+    is_sent_to_sign_in = "/login/" in response.get("Location", "")
+    return response.status_code in (401, 403, 404) or is_sent_to_sign_in
+
+
+def leaked(response, reader):
+    forbidden = [] if reader == "oona" else ["allopurinol", "walt birch"]
+    if reader not in holders(Can.SEE_HEALTH):
+        forbidden += cast.HEALTH_WORDS
+    if reader not in holders(Can.MANAGE_RECORDS):
+        forbidden += cast.INSURANCE_WORDS
+    if reader not in holders(Can.SEE_TEAM):
+        forbidden += ["ada mensah", "2025550103"]
+    body = response.getvalue().decode(errors="replace").lower()
+    return [word for word in forbidden if word in body]
+
+
+def visit(world, visitor, method, url, data=None, headers=lambda member: {}):
+    """One request, which leaves nothing behind for the next."""
+    with transaction.atomic():
+        if visitor == "stranger":
+            response = getattr(Client(), method.lower())(url, data)
+        else:
+            member = getattr(world, visitor)
+            response = getattr(world.signed_in(member), method.lower())(url, data, headers=headers(member))
+        if response.streaming:
+            response.streaming_content = [response.getvalue()]
+        transaction.set_rollback(True)
+    return response
+
+
+@pytest.fixture
+def world(world):
+    cast.load(cast.BIRCHES)
+    return world
+
+
+def test_the_table_lists_every_address():
+    named = {row.name for row in ROWS}
+    prefixes = tuple(rule.prefix for rule in RULES)
+    assert [name for route, name in addresses() if name not in named and not route.startswith(prefixes)] == []
+
+
+@pytest.mark.parametrize("row", ROWS, ids=lambda row: row.name)
+def test_only_the_right_people_get_in(world, row):
+    url, data = reverse(row.name, args=row.args(world)), row.data(world)
+    offered = set()
+    for method, allowed in [("GET", row.allowed), ("POST", row.allowed if row.may_post is None else row.may_post)]:
+        for visitor in sorted(ANYONE):
+            response = visit(world, visitor, method, url, data if method == "POST" else None, row.headers)
+            attempt = f"{method} by {visitor} answered {response.status_code}"
+            assert leaked(response, row.reads_as or visitor) == [], attempt
+            if response.status_code != 405:
+                offered.add(method)
+                assert is_refusal(response) == (visitor not in allowed), attempt
+    assert offered
+
+
+@pytest.mark.parametrize("rule", RULES, ids=lambda rule: rule.prefix)
+def test_addresses_under_a_rule(world, rule):
+    named = {row.name for row in ROWS}
+    routes = [route for route, name in addresses() if route.startswith(rule.prefix) and name not in named]
+    assert routes
+    for route in routes:
+        url = "/" + example_of(route)
+        for visitor in ("stranger", "cora" if rule.is_closed else "lou"):
+            response = visit(world, visitor, "GET", url)
+            assert leaked(response, "lou") == [], url
+            assert is_refusal(response) or not rule.is_closed or url.endswith(("/login/", "/logout/")), url
+
+
+def example_of(route):
+    template, names = normalize(re.sub(r"(?<!\?P)<(?:\w+:)?\w+>", "1", route))[0]
+    return template % dict.fromkeys(names, "1")
