@@ -5,5 +5,5 @@ class ApprovalsConfig(AppConfig):
     name = "approvals"
 
     def ready(self) -> None:
-        from approvals import changes, decisions, file, mail, readback  # noqa: F401  (they register themselves)
+        from approvals import changes, decisions, file, leaving, mail, readback  # noqa: F401  (they register themselves)
         from approvals.sms import adapter  # noqa: F401

@@ -81,11 +81,14 @@ class Scope:
     def coordinators(self) -> list[Member]:
         return list(self.family.members.approvers())
 
+    def would_tell(self, member: Member) -> bool:
+        return member.is_active and not self.is_actor(member.pk) and member.pk not in self.told
+
     def tell(
         self, member: Member | None, body: str, purpose: Purpose = Purpose.NOTICE, *, needs: Iterable[Can] = ()
     ) -> None:
         """Text someone the change affects, once. The actor hears through their own door."""
-        if member and member.is_active and not self.is_actor(member.pk) and member.pk not in self.told:
+        if member and self.would_tell(member):
             self.told.add(member.pk)
             text(member, body, purpose, needs=needs, on_behalf_of=self.actor.member)
 
@@ -129,6 +132,9 @@ class Change(BaseModel):
     def apply(self, scope: Scope) -> str:
         """Write it, tell whoever should hear, and return the confirmation, made from the saved rows."""
         raise NotImplementedError
+
+    def needed_to_read(self, scope: Scope) -> list[Can]:
+        return [self.reveals]
 
     def needs_sign_in(self, scope: Scope) -> bool:
         """Whether only a signed-in member may approve it."""

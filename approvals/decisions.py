@@ -30,7 +30,7 @@ def decide(actor: Actor, approval_id: int, *, approve: bool, digest: str | None 
     actor.family.lock()
     actor = actor.refreshed()
     approval = actor.family.approvals.filter(pk=approval_id).first()
-    if approval is None or actor.member is None or not actor.can(Can.APPROVE):
+    if approval is None or not _may_decide(actor):
         audit.record(actor, audit.Action.DENY, f"Decide approval {approval_id}")
         return Result(Status.DENIED, NOT_ALLOWED)
     if approval.state == State.PENDING and approval.expires_at <= timezone.now():
@@ -53,6 +53,13 @@ def decide(actor: Actor, approval_id: int, *, approve: bool, digest: str | None 
     result = gate.apply(cleared, approval, actor.member)
     _end(approval, State.APPROVED, actor)
     return Result(Status.DONE, f"Approved. {result.text}", approval, result.created)
+
+
+def _may_decide(actor: Actor) -> bool:
+    if actor.member is None or not actor.can(Can.APPROVE):
+        return False
+    # A shared number identifies nobody.
+    return actor.door != Door.TEXT or actor.family.members.current().filter(phone=actor.member.phone).count() == 1
 
 
 def say_ending(approval: Approval) -> str:
@@ -104,10 +111,8 @@ class ApprovalQuestion(questions.QuestionKind):
 
     def answer(self, actor: Actor, question: Question, yes: bool) -> str:
         result = decide(actor, question.payload["approval"], approve=yes)
-        if result.status == Status.PENDING:
-            self.ask(
-                question.member, topic=question.topic, label=question.label, code=question.code, **question.payload
-            )
+        if result.approval and result.status == Status.PENDING:
+            proposals.ask(question.member, result.approval)
         return result.text
 
     def too_late(self, actor: Actor, question: Question) -> str:
@@ -120,16 +125,14 @@ class ApprovalQuestion(questions.QuestionKind):
 @shared_task
 @transaction.atomic
 def chase_or_expire(approval_id: int) -> None:
-    due = Approval.across_families.filter(pk=approval_id, due_at__lte=timezone.now())
-    if not (found := due.first()):
-        return
-    found.family.lock()
-    if not (approval := due.first()):
+    if not (approval := jobs.locked_if_due(Approval.across_families.all(), approval_id)):
         return
     if approval.expires_at <= timezone.now():
         _end(approval, State.EXPIRED)
+    elif not _still_the_same(approval):
+        _end(approval, State.STALE)
     else:
-        due.update(due_at=approval.expires_at, queued_at=None)
+        approval.family.approvals.filter(pk=approval.pk).update(due_at=approval.expires_at, queued_at=None)
         proposals.put_to(
             approval.family.members.approvers(), approval, f"Still waiting, from {approval.requester_name}"
         )

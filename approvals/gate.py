@@ -78,7 +78,10 @@ def examine(actor: Actor, change: Change) -> Cleared | Result:
 def carry_out(cleared: Cleared) -> Result:
     if cleared.verdict.decision == Decision.ALLOW:
         return apply(cleared)
-    approval, said = proposals.open_approval(cleared.change, cleared.scope, cleared.summary, cleared.verdict.reason)
+    try:
+        approval, said = proposals.open_approval(cleared.change, cleared.scope, cleared.summary, cleared.verdict.reason)
+    except Invalid as error:
+        return Result(Status.INVALID, str(error))
     return Result(Status.PENDING, said, approval)
 
 
@@ -97,7 +100,7 @@ def apply(cleared: Cleared, approval: Approval | None = None, approver: Member |
         approval=approval,
         kind=change.kind,
         summary=cleared.summary,
-        reveals=[change.reveals],
+        reveals=change.needed_to_read(scope),
         held=sorted(actor.permissions),
         versions=versions if change.can_be_undone else [],
         told=sorted(scope.told),

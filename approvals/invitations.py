@@ -18,7 +18,14 @@ from families.wording import series
 
 LINK_SECONDS = 14 * 24 * 3600
 _SALT = "invitation"
+_FILLER = frozenset(
+    "hi hello hey yes ok sure its it is this im i am my first name names here thanks thank you please accept".split()  # noqa: SIM905
+)
 _CONSENT_TERMS = "Message and data rates may apply. Reply STOP to opt out."
+
+
+def topic(member: Member) -> str:
+    return f"invitation:{member.pk}"
 
 
 def send_invitation(member: Member, inviter: Actor) -> None:
@@ -26,15 +33,15 @@ def send_invitation(member: Member, inviter: Actor) -> None:
         ask_to_confirm_number(member, inviter)
     if member.email:
         body = f"{inviter.name} invites you to a care team.\n\nAccept within 14 days:\n{link(member)}\n"
-        MailAdapter.queue(member.family, member.email, "An invitation to a care team", body)
+        MailAdapter.queue(member.family, member.email, "An invitation to a care team", body, topic=topic(member))
 
 
 def ask_to_confirm_number(member: Member, inviter: Actor) -> None:
     """Only the right person knows the name to reply with, so a stranger at a mistyped number gets no further."""
-    by_someone_else = inviter.member != member and _plain(inviter.first_name) != _plain(member.first_name)
-    opening = f"{inviter.name if by_someone_else else 'Someone'} invites this number to a care team on careportal."
-    body = f"{opening} To accept, reply with your first name. {_CONSENT_TERMS}"
-    text(member, body, Purpose.DOORSTEP, on_behalf_of=inviter.member)
+    gives_it_away = set(_plain(member.first_name).split()) <= set(_plain(inviter.name).split())
+    who = "Someone" if gives_it_away or inviter.member == member else inviter.name
+    body = f"{who} invites this number to a care team on careportal. To accept, reply with your first name."
+    text(member, f"{body} {_CONSENT_TERMS}", Purpose.DOORSTEP, on_behalf_of=inviter.member, topic=topic(member))
 
 
 def awaits_name(member: Member) -> bool:
@@ -43,28 +50,9 @@ def awaits_name(member: Member) -> bool:
 
 def is_their_name(member: Member, reply: str) -> bool:
     """A short reply such as "Tanya" or "hi, it's Tanya". A list of guesses is not one."""
-    filler = {
-        "hi",
-        "hello",
-        "hey",
-        "yes",
-        "ok",
-        "sure",
-        "its",
-        "it",
-        "is",
-        "this",
-        "im",
-        "i",
-        "am",
-        "my",
-        "first",
-        "name",
-    }
-    filler |= {"names", "here", "thanks", "thank", "you", "please", "accept"}
     words = set(_plain(reply).split())
     first_name = set(_plain(member.first_name).split())
-    return bool(first_name) and first_name <= words and words <= filler | set(_plain(member.name).split())
+    return bool(first_name) and first_name <= words and words <= _FILLER | set(_plain(member.name).split())
 
 
 def link(member: Member) -> str:
@@ -86,6 +74,11 @@ def member_for(token: str) -> Member | None:
 
 @transaction.atomic
 def accept_by_text(member: Member, reply: str) -> str:
+    phone = member.phone
+    member.family.lock()
+    member.refresh_from_db()
+    if member.phone != phone or not awaits_name(member):
+        return "That invitation is no longer open."
     member.phone_confirmed = True
     consent.record(member.phone, granted=True, method="invitation", wording=f"{_CONSENT_TERMS} Replied: {reply}")
     if member.status == Member.Status.ACTIVE:
@@ -97,14 +90,15 @@ def accept_by_text(member: Member, reply: str) -> str:
 
 @transaction.atomic
 def accept_by_link(member: Member) -> Person | None:
-    """The link proves the address, so the membership goes to its person. None if they hold one already."""
+    """The link proves the address, so the membership goes to its person. None if it cannot, as when they hold one."""
+    proved = member.email
     member.family.lock()
     member.refresh_from_db()
-    person = Person.objects.filter(email=member.email).first() or Person.objects.create_user(
-        member.email, name=member.name
-    )
+    if member.email != proved or not member.is_current:
+        return None
+    person = Person.objects.filter(email=proved).first() or Person.objects.create_user(proved, name=member.name)
     others = member.family.members.exclude(pk=member.pk).exclude(status=Member.Status.REMOVED)
-    if not member.is_current or others.filter(person=person).exists():
+    if not person.is_active or others.filter(person=person).exists():
         return None
     member.person = person
     _join(member, Door.PAGE, "Accepted the invitation")

@@ -10,7 +10,7 @@ from django.conf import settings
 from django.core.mail import EmailMessage, get_connection
 
 from approvals.effects import outbox
-from approvals.effects.adapter import Adapter, Outcome, State, backoff
+from approvals.effects.adapter import MOST_BLIND_ATTEMPTS, Adapter, Outcome, State, backoff
 from approvals.models import Effect
 from families.models import Family
 
@@ -41,7 +41,7 @@ class MailAdapter(Adapter):
         try:
             connection.open()
         except OSError:
-            return Outcome(State.READY, "The mail server could not be reached or refused us", wait=backoff(effect))
+            return _later(effect, "The mail server could not be reached or refused us")
         try:
             connection.send_messages([letter])
         except smtplib.SMTPRecipientsRefused as error:
@@ -56,12 +56,16 @@ class MailAdapter(Adapter):
         return Outcome(State.ACCEPTED, "The mail server took it", effect.payload["message_id"])
 
     def observe(self, effect: Effect) -> Outcome:
-        if effect.critical and effect.attempts == 1:
+        if effect.critical and effect.attempts < MOST_BLIND_ATTEMPTS:
             return Outcome(State.READY, "The mail server's answer was lost, and this cannot wait")
         return Outcome(State.NEEDS_PERSON, "The mail server's answer was lost, so it may or may not have gone")
 
 
 def _refused(effect: Effect, code: int) -> Outcome:
     if 400 <= code < 500:
-        return Outcome(State.READY, f"The mail server asked us to try later ({code})", wait=backoff(effect))
+        return _later(effect, f"The mail server asked us to try later ({code})")
     return Outcome(State.REFUSED, f"The mail server refused it ({code})")
+
+
+def _later(effect: Effect, why: str) -> Outcome:
+    return Outcome(State.READY, why, wait=backoff(effect), was_turned_away=True)

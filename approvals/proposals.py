@@ -7,7 +7,7 @@ from django.conf import settings
 from django.urls import reverse
 from django.utils import timezone
 
-from approvals.change import Change, Scope
+from approvals.change import Change, Invalid, Scope
 from approvals.models import Approval
 from approvals.sms.outgoing import Purpose, text
 from families import audit, live, questions
@@ -20,6 +20,7 @@ QUESTION_KIND = "approval"
 LIFETIME = timedelta(hours=24)
 CHASE_AFTER = timedelta(hours=4)
 SOONEST_CHASE = timedelta(minutes=2)
+MOST_PENDING = 50
 
 
 def open_approval(change: Change, scope: Scope, summary: str, reason: str) -> tuple[Approval, str]:
@@ -35,7 +36,7 @@ def open_approval(change: Change, scope: Scope, summary: str, reason: str) -> tu
         reason=reason,
         basis=scope.basis(),
         topic=change.topic(scope),
-        reveals=[change.reveals],
+        reveals=change.needed_to_read(scope),
         needs_sign_in=change.needs_sign_in(scope),
         expires_at=now + LIFETIME,
     )
@@ -44,6 +45,8 @@ def open_approval(change: Change, scope: Scope, summary: str, reason: str) -> tu
     pending = scope.family.approvals.filter(state=Approval.State.PENDING, expires_at__gt=now)
     if twin := pending.filter(digest=approval.digest).first():
         approval = twin
+    elif actor.member and pending.filter(requester=actor.member).count() >= MOST_PENDING:
+        raise Invalid(f"Not saved: {MOST_PENDING} of your requests are already waiting for approval.")
     else:
         approval.code = questions.fresh_code(scope.family)
         approval.due_at = max(
@@ -60,13 +63,13 @@ def open_approval(change: Change, scope: Scope, summary: str, reason: str) -> tu
         return approval, f"I'll ask {names} to approve this: {summary}. Nothing changes until then."
     if actor.door != Door.TEXT:
         return approval, f"Check and approve this to make it happen: {summary}."
-    _ask(actor.member, approval)
+    ask(actor.member, approval)
     return approval, f"Please confirm: {summary}. {how_to_decide(approval)}"
 
 
 def put_to(approvers: Iterable[Member], approval: Approval, opening: str) -> None:
     for approver in approvers:
-        _ask(approver, approval)
+        ask(approver, approval)
         text(
             approver,
             f"{opening}: {approval.summary}. {how_to_decide(approval)}",
@@ -84,7 +87,9 @@ def how_to_decide(approval: Approval) -> str:
     return f"Reply YES {approval.code} to approve or NO {approval.code} to reject."
 
 
-def _ask(approver: Member, approval: Approval) -> None:
+def ask(approver: Member, approval: Approval) -> None:
+    """In place of any earlier asking, so that one approval is never two questions."""
+    approver.questions.filter(topic=approval.question_topic).delete()
     questions.kind_named(QUESTION_KIND).ask(
         approver,
         topic=approval.question_topic,

@@ -2,6 +2,8 @@
 
 from datetime import timedelta
 
+from django.db import transaction
+
 from approvals import gate
 from approvals.change import Change
 from approvals.gate import Result, Status
@@ -28,6 +30,7 @@ class ReadBack(QuestionKind):
         return gate.carry_out(cleared).text
 
 
+@transaction.atomic
 def read_back(actor: Actor, change: Change, question: str = "") -> Result:
     """Ask before making a change. One that needs approval goes straight there: the approver reads it instead."""
     cleared = gate.examine(actor, change)

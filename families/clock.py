@@ -14,6 +14,12 @@ def at(day: date, clock: time, zone: tzinfo) -> datetime:
     return localize(datetime.combine(day, clock), zone)
 
 
+def span(start: datetime, length: timedelta, zone: tzinfo) -> tuple[datetime, datetime]:
+    """The instants of a stretch of wall time. One that lies wholly in a skipped hour keeps its length."""
+    first, last = localize(start, zone), localize(start + length, zone)
+    return first, last if last > first else first + length
+
+
 def wall_time(instant: datetime, zone: tzinfo) -> datetime:
     return instant.astimezone(zone).replace(tzinfo=None)
 

@@ -1,21 +1,30 @@
 """Validated value types, shared by typed changes and the family file."""
 
 import re
-from datetime import datetime, time
+from datetime import date, datetime, time
 from functools import cache
 from typing import Annotated, Any
 from zoneinfo import available_timezones
 
-from dateutil import parser, rrule
+from dateutil import parser
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
-from pydantic import AfterValidator, BeforeValidator, PlainSerializer, StringConstraints
+from pydantic import AfterValidator, BeforeValidator, Field, PlainSerializer, StringConstraints
 
 from families import phones
 
 NO_CONTROL_CHARACTERS = r"^[^\x00-\x08\x0b\x0c\x0e-\x1f]*$"
 _CLOCK = re.compile(r"(\d{1,2})(?:[:.](\d\d)(?::00)?)?\s*(?:([ap])\.?m\.?)?", re.IGNORECASE)
-_REPEAT = re.compile(r"FREQ=(DAILY|WEEKLY|MONTHLY)(;(INTERVAL=[1-9]\d?|BYDAY=[-+\dA-Z,]+|BYMONTHDAY=-?[1-3]?\d))*")
+_WEEKDAY = "(MO|TU|WE|TH|FR|SA|SU)"
+_NTH_WEEKDAY = f"(-1|[1-5])?{_WEEKDAY}"
+_MONTH_DAY = r"(-1|[1-9]|[12]\d|3[01])"
+_INTERVAL = r"(;INTERVAL=[1-9]\d?)?"
+# No more of RFC 5545 than can be read back in words, and nothing that makes a search for the next day endless.
+_REPEAT = re.compile(
+    rf"FREQ=DAILY({_INTERVAL}|;BYDAY={_WEEKDAY}(,{_WEEKDAY})*)"
+    rf"|FREQ=WEEKLY{_INTERVAL}(;BYDAY={_WEEKDAY}(,{_WEEKDAY})*)?"
+    rf"|FREQ=MONTHLY{_INTERVAL}(;BYDAY={_NTH_WEEKDAY}(,{_NTH_WEEKDAY})*|;BYMONTHDAY={_MONTH_DAY}(,{_MONTH_DAY})*)?"
+)
 
 
 def _text(longest: int, shortest: int = 1) -> StringConstraints:
@@ -38,14 +47,23 @@ def _wall(value: Any) -> datetime:
     moment = value if isinstance(value, datetime) else _spelled_moment(str(value))
     if moment.tzinfo:
         raise ValueError("give the family's local time, without an offset")
-    if not 1900 <= moment.year <= 2200:
-        raise ValueError(f"the year {moment.year} is out of range")
-    return moment
+    _in_range(moment)
+    return moment.replace(second=0, microsecond=0)
+
+
+def _in_range(day: date) -> date:
+    if not 1900 <= day.year <= 2200:
+        raise ValueError(f"the year {day.year} is out of range")
+    return day
+
+
+def _day(value: Any) -> date:
+    return _in_range(value if type(value) is date else _wall(value).date())
 
 
 def _spelled_moment(typed: str) -> datetime:
     try:
-        return datetime.fromisoformat(typed)
+        return datetime.fromisoformat(typed.strip())
     except ValueError:
         pass
     # Read it under opposite assumptions: they agree only when nothing was missing or ambiguous.
@@ -79,11 +97,16 @@ def _email(address: str) -> str:
     return address.strip().lower()
 
 
-def _repeat(rule: str) -> str:
-    if not _REPEAT.fullmatch(rule):
-        raise ValueError(f"{rule!r} is not a daily, weekly or monthly rule, like FREQ=WEEKLY;BYDAY=MO,TH")
-    rrule.rrulestr(rule)
+def _repeat(typed: str) -> str:
+    parts = typed.strip().upper().removeprefix("RRULE:").split(";")
+    rule = ";".join(sorted(parts, key=lambda part: (part.startswith("BY"), part)))
+    if len(rule) > 200 or not _REPEAT.fullmatch(rule):
+        raise ValueError(f"{typed!r} is not a daily, weekly or monthly rule, like FREQ=WEEKLY;BYDAY=MO,TH")
     return rule
+
+
+def _as_list(value: Any) -> Any:
+    return [value] if isinstance(value, str) else value
 
 
 def _choice(value: Any) -> Any:
@@ -92,17 +115,23 @@ def _choice(value: Any) -> Any:
 
 #: Lets a choice be typed in any case, with spaces for underscores.
 AS_TYPED = BeforeValidator(_choice)
+#: Lets a list of one be typed as that one.
+ONE_OR_MORE = BeforeValidator(_as_list)
 
+Id = Annotated[int, Field(gt=0)]
+#: Naming a row twice is the same as naming it once.
+Ids = Annotated[list[Id], AfterValidator(lambda ids: list(dict.fromkeys(ids)))]
 Name = Annotated[str, _text(100)]
 OptionalName = Annotated[str, _text(100, shortest=0)]
 Title = Annotated[str, _text(200)]
 OptionalTitle = Annotated[str, _text(200, shortest=0)]
 Prose = Annotated[str, _text(2000)]
 Phone = Annotated[str, AfterValidator(phones.normalize)]
-Email = Annotated[str, AfterValidator(_email)]
+Email = Annotated[str, StringConstraints(max_length=254), AfterValidator(_email)]
 ZoneName = Annotated[str, AfterValidator(_zone)]
 RepeatRule = Annotated[str, AfterValidator(_repeat)]
 Clock = Annotated[time, BeforeValidator(_clock), PlainSerializer(lambda clock: f"{clock:%H:%M}", when_used="json")]
+Day = Annotated[date, BeforeValidator(_day)]
 #: A date and time on the family's own wall clock.
 WallTime = Annotated[
     datetime, BeforeValidator(_wall), PlainSerializer(lambda wall: wall.isoformat(timespec="minutes"), when_used="json")

@@ -4,19 +4,21 @@ import logging
 from collections.abc import Callable
 from datetime import timedelta
 from enum import StrEnum, auto
-from typing import Any
+from typing import Any, TypeVar
 
 from celery import Task, shared_task
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Model, QuerySet
 from django.utils import timezone
 
-from families.models import Tick
+from families.models import Family, Tick
 
 logger = logging.getLogger(__name__)
 
 SWEEP = "sweep"
 BATCH = 500
+
+Row = TypeVar("Row", bound=Model)
 
 
 class Lane(StrEnum):
@@ -59,6 +61,15 @@ def enqueue_due(rows: QuerySet[Any], task: Task, lane: Lane) -> None:
         rows.filter(pk__in=due).update(queued_at=now)
         for pk in due:
             enqueue(task, pk, lane=lane)
+
+
+def locked_if_due(rows: QuerySet[Row], pk: int) -> Row | None:
+    """Lock a `Due` row's family, and return the row if it is due even then. Call it in a transaction."""
+    due = rows.filter(pk=pk, due_at__lte=timezone.now())
+    if (family_id := due.values_list("family_id", flat=True).first()) is None:
+        return None
+    Family(pk=family_id).lock()
+    return due.first()
 
 
 def on_sweep(find_work: Callable[[], None]) -> Callable[[], None]:

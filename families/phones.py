@@ -3,6 +3,8 @@
 import phonenumbers
 from django.conf import settings
 
+LONGEST = len("+") + 15
+
 
 def region_of(number: str) -> str | None:
     try:
@@ -30,7 +32,10 @@ def normalize(typed: str) -> str:
         raise ValueError(f"{typed!r} is not a phone number") from error
     if phonenumbers.is_possible_number_with_reason(parsed) != phonenumbers.ValidationResult.IS_POSSIBLE:
         raise ValueError(f"{typed!r} is not a whole phone number, with its area code")
-    return phonenumbers.format_number(parsed, phonenumbers.PhoneNumberFormat.E164)
+    number = phonenumbers.format_number(parsed, phonenumbers.PhoneNumberFormat.E164)
+    if parsed.extension or len(number) > LONGEST:
+        raise ValueError(f"{typed!r} has an extension, which no text or call can reach")
+    return number
 
 
 def numbers_in(text: str) -> list[str]:

@@ -13,6 +13,7 @@ from families.access import Actor
 from families.models import Family, Member, Question
 
 CODE_REST = timedelta(days=3)
+_CODES = frozenset(map(str, range(1000, 10_000)))
 
 
 class QuestionKind:
@@ -69,10 +70,8 @@ def fresh_code(family: Family) -> str:
     """Four digits that no phone on this team has been asked to send lately, by any family."""
     phones = family.members.current().exclude(phone="").values("phone")
     recent = Question.across_families.filter(member__phone__in=phones, asked_at__gt=timezone.now() - CODE_REST)
-    taken = set(recent.values_list("code", flat=True))
-    while (code := str(1000 + secrets.randbelow(9000))) in taken:
-        pass
-    return code
+    unused = _CODES.difference(recent.values_list("code", flat=True))
+    return secrets.choice(list(unused or _CODES))
 
 
 def close(question: Question) -> bool:
@@ -88,11 +87,9 @@ def close_topic(family: Family, topic: str) -> None:
 @shared_task
 @transaction.atomic
 def lapse(question_id: int) -> None:
-    due = Question.across_families.filter(pk=question_id, due_at__lte=timezone.now())
-    if question := due.select_related("family", "member").first():
-        question.family.lock()
-        if close(question):
-            kind_named(question.kind).unanswered(question)
+    if question := jobs.locked_if_due(Question.across_families.select_related("member"), question_id):
+        close(question)
+        kind_named(question.kind).unanswered(question)
 
 
 @jobs.on_sweep

@@ -63,6 +63,7 @@ class View:
             for member in members:
                 if member.relationship and self.screen.leaks(member.relationship):
                     member.relationship = ""
+                member.also_called = [name for name in member.also_called if not self.screen.leaks(name)]
         return members
 
     @property
@@ -105,7 +106,7 @@ class View:
         profiles = self.family.health_profiles.exclude(insurance="").select_related("recipient")
         return {profile.recipient: profile.insurance for profile in profiles}
 
-    def notes(self, limit: int, since: datetime | None = None) -> list[Note]:
+    def notes(self, limit: int, since: datetime | None = None, before: datetime | None = None) -> list[Note]:
         """The latest notes, newest first."""
         self.require(Can.ADD_HEALTH_NOTES, "notes")
         visible = Q(author=self.actor.member, author__isnull=False)
@@ -114,29 +115,39 @@ class View:
         if self.actor.can(Can.SEE_HEALTH):
             self.open(Can.SEE_HEALTH, "notes")
             visible |= Q(about_health=True)
-        notes = self.family.notes.filter(visible).select_related("author").order_by("-created_at", "-pk")
-        latest = (notes.filter(created_at__gte=since) if since else notes)[:limit]
+        if since:
+            visible &= Q(created_at__gte=since)
+        if before:
+            visible &= Q(created_at__lt=before)
+        latest = self.family.notes.filter(visible).select_related("author").order_by("-created_at", "-pk")[:limit]
         return [note for note in latest if self._may_read(note.text, note.author_id)]
 
     def lessons(self) -> list[Lesson]:
         """No word list can tell that "she gets muddled after four" is about health, so a lesson is taken to be."""
+        self.require(Can.SEE_TEAM, "lessons")
         lessons = self.family.lessons.filter(retired=False)
         if not self.actor.can(Can.SEE_HEALTH):
             lessons = lessons.filter(author=self.actor.member)
+        elif lessons:
+            self.open(Can.SEE_HEALTH, "lessons")
         return [lesson for lesson in lessons if self._may_read(lesson.text, lesson.author_id)]
 
     def pauses(self, since: datetime) -> list[Pause]:
+        self.require(Can.SEE_TEAM, "pauses")
         pauses = self.family.pauses.exclude(end__lte=since).select_related("member")
         return list(pauses if self.actor.can(Can.SEE_ALERTS) else pauses.filter(member=self.actor.member))
 
     def reminders(self) -> list[Reminder]:
         """The reader's own that are still to come."""
+        self.require(Can.SEE_TEAM, "reminders")
         waiting = self.family.reminders.filter(member=self.actor.member, due_at__isnull=False)
         return [reminder for reminder in waiting if self._may_read(reminder.text, reminder.set_by_id)]
 
     def conversation(self, member: Member, limit: int, before: int | None = None) -> list[Message]:
         """The latest texts to and from a member, oldest first, less any that the reader may no longer see."""
-        if member != self.actor.member:
+        if member == self.actor.member:
+            self.require(Can.SEE_TEAM, "their own texts")
+        else:
             self.open(Can.MANAGE_RECORDS, "conversation", whose=[member])
         messages = self.family.messages.filter(member=member).order_by("-pk")
         latest = (messages.filter(pk__lt=before) if before else messages)[:limit]

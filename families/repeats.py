@@ -1,9 +1,12 @@
 """Repeats: when a rule next falls due, and the single shifts of a series for some weeks ahead."""
 
+from collections.abc import Iterator
 from datetime import date, datetime, time, timedelta
+from itertools import takewhile
 
 from celery import shared_task
 from dateutil.rrule import rrulestr
+from django.contrib.humanize.templatetags.humanize import ordinal
 from django.db import transaction
 from django.utils import timezone
 
@@ -18,23 +21,35 @@ _WEEKDAYS = {"MO": "Mon", "TU": "Tue", "WE": "Wed", "TH": "Thu", "FR": "Fri", "S
 
 
 def days_of(rule: str, first_day: date, since: date, through: date) -> list[date]:
-    def midnight(day: date) -> datetime:
-        return datetime.combine(day, time.min)
+    return list(_days(rule, first_day, since, through))
 
-    repeats = rrulestr(rule, dtstart=midnight(first_day))
-    return [moment.date() for moment in repeats.between(midnight(since), midnight(through), inc=True)]
+
+def _days(rule: str, first_day: date, since: date, through: date | None) -> Iterator[date]:
+    repeats = rrulestr(rule, dtstart=datetime.combine(first_day, time.min))
+    days = (moment.date() for moment in repeats.xafter(datetime.combine(since, time.min), inc=True))
+    return takewhile(lambda day: through is None or day <= through, days)
 
 
 def say_rule(rule: str, first_day: date, last_day: date | None = None) -> str:
     parts = dict(part.split("=") for part in rule.split(";"))
     unit = {"DAILY": "day", "WEEKLY": "week", "MONTHLY": "month"}[parts["FREQ"]]
     interval = int(parts.get("INTERVAL", 1))
-    days = in_words(_WEEKDAYS[day[-2:]] for day in parts["BYDAY"].split(",")) if "BYDAY" in parts else ""
-    if unit == "week" and interval == 1:
+    codes = parts.get("BYDAY") or parts.get("BYMONTHDAY")
+    days = in_words(map(_say_day, codes.split(","))) if codes else ""
+    if interval == 1 and (unit == "week" or (unit == "day" and days)):
         pattern = f"every {days or f'{first_day:%a}'}"
     else:
         pattern = f"every {unit if interval == 1 else f'{interval} {unit}s'}{f' on {days}' if days else ''}"
     return f"{pattern} from {clock.say_day(first_day)}{f' through {clock.say_day(last_day)}' if last_day else ''}"
+
+
+def _say_day(code: str) -> str:
+    """A rule's "MO", "2MO", "15" or "-1"."""
+    weekday = _WEEKDAYS.get(code[-2:], "")
+    number = code[:-2] if weekday else code
+    if number == "-1":
+        return f"the last {weekday or 'day'}"
+    return f"the {ordinal(number)} {weekday}".strip() if number else weekday
 
 
 def next_time(reminder: Reminder, after: datetime) -> datetime | None:
@@ -45,7 +60,7 @@ def next_time(reminder: Reminder, after: datetime) -> datetime | None:
         return None
     zone = reminder.family.zone
     first, today = clock.wall_time(reminder.at, zone), clock.wall_time(after, zone).date()
-    days = days_of(reminder.rule, first.date(), today, reminder.last_day or today + timedelta(days=400))
+    days = _days(reminder.rule, first.date(), today, reminder.last_day)
     return next((moment for day in days if (moment := clock.at(day, first.time(), zone)) > after), None)
 
 
@@ -66,10 +81,7 @@ def _occur(series: Series, day: date) -> Shift:
     zone, assignee = series.family.zone, series.assignee
     if series.rota:
         assignee = series.family.members.get(pk=series.rota[series.shifts.count() % len(series.rota)])
-    wall = datetime.combine(day, series.starts)
-    start, end = clock.localize(wall, zone), clock.localize(wall + series.length, zone)
-    if end <= start:  # The whole shift lies in the hour that the clocks skip.
-        end = start + series.length
+    start, end = clock.span(datetime.combine(day, series.starts), series.length, zone)
     if assignee and (not assignee.is_current or availability.conflict(assignee, start, end)):
         assignee = None
     same_day = (clock.at(day, time.min, zone), start)
@@ -88,9 +100,8 @@ def _occur(series: Series, day: date) -> Shift:
 @shared_task
 @transaction.atomic
 def refill(series_id: int) -> None:
-    if not (found := Series.across_families.filter(pk=series_id).first()):
+    if not (found := jobs.locked_if_due(Series.across_families.all(), series_id)):
         return
-    found.family.lock()
     # All of the family's together and in order, so that a ride back finds its ride there.
     for series in found.family.series.filter(due_at__lte=timezone.now()).order_by("pk"):
         with authored_by(None, "Repeated by the portal"):

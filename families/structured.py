@@ -4,17 +4,22 @@ import json
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
+from textwrap import shorten
 from typing import Any, TypeVar
 
 import yaml
 from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
 
 from families.errors import InputError
+from families.fields import NO_CONTROL_CHARACTERS
 
 MAX_BYTES = 50_000_000
 MAX_DEPTH = 40
 MAX_MISTAKES_SHOWN = 5
+LONGEST_REASON = 300
 YAML_NULLS = frozenset({"", "~", "null", "Null", "NULL"})
+_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
 Location = Sequence[str | int]
 Model = TypeVar("Model", bound=BaseModel)
@@ -30,9 +35,11 @@ class Document:
     @classmethod
     def open(cls, path: Path, max_bytes: int = MAX_BYTES) -> "Document":
         try:
-            if path.stat().st_size > max_bytes:
+            with path.open("rb") as file:
+                raw = file.read(max_bytes + 1)
+            if len(raw) > max_bytes:
                 raise InputError(f"{path}: larger than the limit of {max_bytes:,} bytes")
-            return cls(path.read_text("utf-8-sig"), str(path))
+            return cls(raw.decode(json.detect_encoding(raw)), str(path))
         except OSError as error:
             raise InputError(f"{path}: {error.strerror}") from error
         except UnicodeDecodeError as error:
@@ -54,9 +61,9 @@ class Document:
 
     def _data(self) -> Any:
         try:
-            if self.text.lstrip().startswith("{"):
+            if self._is_json:
                 return json.loads(self.text, object_pairs_hook=self._json_object)
-            return self._plain(self._root, depth=0, seen=set())
+            return self._plain(self._root, seen=set())
         except json.JSONDecodeError as error:
             raise InputError(f"{self.name}: line {error.lineno}: not valid JSON ({error.msg})") from error
         except yaml.MarkedYAMLError as error:
@@ -66,66 +73,86 @@ class Document:
             raise InputError(f"{self.name}: holds control characters; save it again as UTF-8") from error
         except RecursionError as error:
             raise InputError(f"{self.name}: nested too deeply") from error
+        except ValueError as error:
+            raise InputError(f"{self.name}: holds a number that is too long, or text that is not Unicode") from error
+
+    @property
+    def _is_json(self) -> bool:
+        return self.text.lstrip().startswith("{")
 
     @cached_property
     def _root(self) -> yaml.Node | None:
-        # JSON is YAML, but for its tabs.
-        text = self.text.replace("\t", " ") if self.text.lstrip().startswith("{") else self.text
-        return yaml.compose(text, Loader=yaml.BaseLoader)
+        # JSON is YAML, but for its tabs and its escapes of emoji. Only its lines and keys are read this way.
+        text = self.text.replace("\t", " ").replace("\\ud", "ud").replace("\\uD", "ud") if self._is_json else self.text
+        # Parsing takes no stack, but composing does, and libyaml would crash rather than raise.
+        depth = 0
+        for event in yaml.parse(text, Loader=_LOADER):
+            depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+            if depth > MAX_DEPTH:
+                raise self._at(event, f"nested more than {MAX_DEPTH} deep")
+        return yaml.compose(text, Loader=_LOADER)
 
     def _json_object(self, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         if len(fields := dict(pairs)) < len(pairs):
-            self._plain(self._root, depth=0, seen=set())  # Raises, naming the repeated key and its line.
+            self._plain(self._root, seen=set())  # Raises, naming the repeated key and its line.
         return fields
 
-    def _plain(self, node: yaml.Node | None, depth: int, seen: set[int]) -> Any:
+    def _plain(self, node: yaml.Node | None, seen: set[int]) -> Any:
         if node is None:
             raise InputError(f"{self.name}: the file is empty")
         if isinstance(node, yaml.ScalarNode):
             return None if not node.style and node.value in YAML_NULLS else node.value
-        if depth > MAX_DEPTH:
-            raise self._at(node, f"nested more than {MAX_DEPTH} deep")
         if id(node) in seen:
             raise self._at(node, "this block is reused through an alias; write it out each time")
         seen.add(id(node))
         if isinstance(node, yaml.SequenceNode):
-            return [self._plain(item, depth + 1, seen) for item in node.value]
+            return [self._plain(item, seen) for item in node.value]
         fields: dict[str, Any] = {}
         for key, value in node.value:
             if not isinstance(key, yaml.ScalarNode):
                 raise self._at(key, "expected a field name; put text that starts with a bracket in quotes")
             if key.value in fields:
-                raise self._at(key, f"{key.value} is given twice")
-            fields[key.value] = self._plain(value, depth + 1, seen)
+                raise self._at(key, f"{field_name([key.value])} is given twice")
+            fields[key.value] = self._plain(value, seen)
         return fields
 
-    def _at(self, node: yaml.Node, why: str) -> InputError:
+    def _at(self, node: Any, why: str) -> InputError:
         return InputError(f"{self.name}: line {node.start_mark.line + 1}: {why}")
 
     def _line(self, location: Location) -> int:
         """The line of the field, or of its nearest parent when the field is missing."""
         try:
             node = self._root
-        except yaml.YAMLError:
+        except (yaml.YAMLError, ValueError):
             return 1
         line = node.start_mark.line if node else 0
         for step in location:
             if isinstance(node, yaml.SequenceNode) and isinstance(step, int) and step < len(node.value):
                 node = node.value[step]
                 line = node.start_mark.line
-            elif isinstance(node, yaml.MappingNode) and (pairs := [p for p in node.value if p[0].value == step]):
-                key, node = pairs[0]
-                line = key.start_mark.line
+            elif isinstance(node, yaml.MappingNode):
+                pairs = (pair for pair in node.value if fold_key(str(pair[0].value)) == fold_key(str(step)))
+                key, node = next(pairs, (None, node))
+                line = key.start_mark.line if key else line
         return line + 1
 
 
+def fold_key(key: str) -> str:
+    """A field's name as it is declared, however it was typed."""
+    return key.strip().lower().replace(" ", "_").replace("-", "_")
+
+
 def explain(error: ValidationError) -> list[tuple[Location, str]]:
+    return [(mistake["loc"], _in_plain_words(mistake)) for mistake in error.errors()]
+
+
+def _in_plain_words(mistake: ErrorDetails) -> str:
+    if mistake.get("ctx", {}).get("pattern") == NO_CONTROL_CHARACTERS:
+        return "holds control characters"
     plainer = {"extra_forbidden": "no such field", "missing": "required", "model_type": "expected a set of fields"}
-    return [
-        (mistake["loc"], plainer.get(mistake["type"]) or mistake["msg"].removeprefix("Value error, "))
-        for mistake in error.errors()
-    ]
+    return plainer.get(mistake["type"]) or shorten(mistake["msg"].removeprefix("Value error, "), LONGEST_REASON)
 
 
 def field_name(location: Location) -> str:
-    return "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in location).lstrip(".") or "top level"
+    path = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in location)
+    return shorten(path.lstrip("."), LONGEST_REASON) or "top level"

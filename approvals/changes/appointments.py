@@ -1,13 +1,37 @@
+from collections import defaultdict
+from datetime import datetime
+
 from django.db.models import QuerySet
-from django.utils import timezone
 
 from approvals.change import Change, Invalid, Scope
-from approvals.changes import shifts
+from approvals.changes import shift_news as news
+from approvals.changes.shift_rules import check_ahead
 from approvals.policy import Needs
 from families import availability, clock
 from families.fields import OptionalTitle, Title, WallTime
 from families.levels import Can
-from families.models import Appointment, Shift
+from families.models import Appointment, Member, Shift
+from families.privacy.screen import Screen
+from families.wording import series
+
+
+def _check_slot(recipient: Member, start: datetime) -> None:
+    check_ahead(start)
+    if twin := recipient.appointments.filter(cancelled=False, start=start).first():
+        raise Invalid(f"Not saved: there is already an appointment then. {twin.say()}.")
+
+
+def _tell_drivers(scope: Scope, opening: str, rides: list[tuple[Member | None, Shift]]) -> None:
+    """All of a driver's rides in one text, on top of whatever they have heard of the appointment."""
+    by_driver: defaultdict[Member, list[Shift]] = defaultdict(list)
+    for driver, ride in rides:
+        if driver:
+            by_driver[driver].append(ride)
+    for driver, theirs in by_driver.items():
+        scope.told.discard(driver.pk)
+        scope.tell(
+            driver, f"{opening} {series(map(Screen.for_member(driver).shift, theirs))}.", needs=[Can.SEE_SCHEDULE]
+        )
 
 
 class AppointmentChange(Change):
@@ -30,11 +54,7 @@ class AddAppointment(AppointmentChange):
     place: OptionalTitle = ""
 
     def check(self, scope: Scope) -> None:
-        start = scope.instant(self.start)
-        if start <= timezone.now():
-            raise Invalid("Not saved: that time has already passed.")
-        if twin := scope.recipient(self.recipient_id).appointments.filter(cancelled=False, start=start).first():
-            raise Invalid(f"Not saved: there is already an appointment then. {twin.say()}.")
+        _check_slot(scope.recipient(self.recipient_id), scope.instant(self.start))
 
     def describe(self, scope: Scope) -> str:
         return f"Add {scope.recipient(self.recipient_id).first_name}'s appointment: {self._row(scope).say()}"
@@ -83,8 +103,7 @@ class MoveAppointment(ChangeToOneAppointment):
     start: WallTime
 
     def check(self, scope: Scope) -> None:
-        if scope.instant(self.start) <= timezone.now():
-            raise Invalid("Not saved: that time has already passed.")
+        _check_slot(self._row(scope).recipient, scope.instant(self.start))
 
     def describe(self, scope: Scope) -> str:
         new_time = clock.say_moment(scope.instant(self.start), scope.family.zone)
@@ -97,15 +116,16 @@ class MoveAppointment(ChangeToOneAppointment):
         appointment.save()
         self.tell_coordinators(scope, "moved an appointment. It is now", appointment)
         rides = list(self._rides(scope))
-        for ride in rides:
-            ride.start, ride.end, driver = ride.start + later_by, ride.end + later_by, ride.assignee
+        drivers = [(ride.assignee, ride) for ride in rides]
+        for driver, ride in drivers:
+            ride.start, ride.end = ride.start + later_by, ride.end + later_by
             if driver and availability.conflict(driver, ride.start, ride.end, ignoring=[each.pk for each in rides]):
                 ride.assignee = None
             ride.save()
-            news = (
-                "Your ride has moved. It is now" if ride.assignee else "You aren't free at its new time, so you are off"
-            )
-            shifts.tell_of_shift(scope, driver, ride, news)
+            news.tell_it_has_moved(scope, ride)
+        _tell_drivers(scope, "A ride has moved. You now have", [(ride.assignee, ride) for ride in rides])
+        dropped = [(driver, ride) for driver, ride in drivers if not ride.assignee]
+        _tell_drivers(scope, "A ride has moved to when you aren't free, so you are off", dropped)
         gap = " A ride for it has no driver." if any(ride.assignee is None for ride in rides) else ""
         return f"Moved. It is now {appointment.say()}.{gap}"
 
@@ -123,5 +143,8 @@ class CancelAppointment(ChangeToOneAppointment):
         appointment.save()
         self.tell_coordinators(scope, "cancelled", appointment)
         for ride in rides:
-            shifts.cancel(scope, ride)
+            ride.cancelled = True
+            ride.save()
+            news.tell_it_is_cancelled(scope, ride)
+        _tell_drivers(scope, f"{scope.actor.first_name} cancelled", [(ride.assignee, ride) for ride in rides])
         return f"Took {appointment.say()} off the calendar. I haven't told the clinic."

@@ -1,7 +1,5 @@
 """Reminders, and what holds them and the calls back."""
 
-from datetime import date
-
 from django.db.models import QuerySet
 from django.utils import timezone
 
@@ -9,7 +7,7 @@ from approvals.change import Change, Invalid, Private, Scope
 from approvals.policy import Needs
 from approvals.sms.outgoing import why_unreachable
 from families import clock, repeats
-from families.fields import Prose, RepeatRule, WallTime
+from families.fields import Day, Prose, RepeatRule, WallTime
 from families.levels import Can
 from families.models import Member, Pause, Reminder
 from families.privacy.screen import Screen
@@ -24,7 +22,7 @@ class SetReminder(Change):
     at: WallTime
     text: Prose
     rule: RepeatRule | None = None
-    last_day: date | None = None
+    last_day: Day | None = None
 
     def needs(self, scope: Scope) -> Needs:
         return Needs(Can.SEE_TEAM if scope.is_actor(self.member_id) else Can.TEAM_NOTES)
@@ -33,6 +31,8 @@ class SetReminder(Change):
         member, at = scope.member(self.member_id), scope.instant(self.at)
         if at <= timezone.now():
             raise Invalid(f"Not saved: {clock.say_moment(at, scope.family.zone)} has already passed.")
+        if self.last_day and self.last_day < self.at.date():
+            raise Invalid("Not saved: that reminder would end before it starts.")
         waiting = member.reminders.filter(due_at__isnull=False)
         if waiting.filter(at=at, text=self.text).exists():
             raise Invalid("That reminder is already set.")

@@ -1,29 +1,29 @@
 """Time away, and finding someone for the shifts that are open."""
 
 from datetime import timedelta
-from itertools import cycle, islice
 
-from django.db.models import QuerySet
 from django.utils import timezone
 from pydantic import Field
 
 from approvals import gate
 from approvals.change import Invalid, Scope
-from approvals.changes.shifts import (
+from approvals.changes import shift_news as news
+from approvals.changes.shift_news import cover_topic
+from approvals.changes.shift_rules import (
     OWN_OR_OPEN,
     SOMEONE_ELSES,
-    AssignShift,
-    ShiftChange,
-    cover_topic,
+    check_ahead,
+    check_takes_shifts,
     get_shift,
-    tell_coordinators_of_gaps,
-    tell_of_shift,
+    needs_for,
 )
+from approvals.changes.shifts import AssignShift, ShiftChange
+from approvals.leaving import open_shifts_of
 from approvals.policy import Needs
 from approvals.sms.outgoing import Purpose, text, why_unreachable
 from families import availability, clock, questions
 from families.access import Actor
-from families.fields import WallTime
+from families.fields import Ids, WallTime
 from families.levels import Can
 from families.models import Away, Member, Question, Shift
 from families.privacy.screen import Screen
@@ -40,7 +40,7 @@ class MarkAway(ShiftChange):
     end: WallTime
 
     def needs(self, scope: Scope) -> Needs:
-        return OWN_OR_OPEN if scope.is_actor(self.member_id) else SOMEONE_ELSES
+        return needs_for(scope, [self.member_id])
 
     def check(self, scope: Scope) -> None:
         start, end = scope.instant(self.start), scope.instant(self.end)
@@ -59,21 +59,12 @@ class MarkAway(ShiftChange):
         scope.created += freed
         span = clock.say_span(away.start, away.end, scope.family.zone)
         scope.tell(member, f"{scope.actor.first_name} marked you away {span}. You have no shifts in that time.")
-        tell_coordinators_of_gaps(scope, freed, f"{member.first_name} is away {span}.")
-        gaps = f" Nobody now covers {series(map(scope.screen.shift, freed))}." if freed else ""
-        return f"I've marked {self._say(scope)}.{gaps}"
+        news.tell_coordinators_of_gaps(scope, freed, f"{member.first_name} is away {span}.")
+        return f"I've marked {self._say(scope)}.{news.say_gaps(scope.screen, freed)}"
 
     def _say(self, scope: Scope) -> str:
         span = clock.say_span(scope.instant(self.start), scope.instant(self.end), scope.family.zone)
         return f"{scope.member(self.member_id).name} away {span}"
-
-
-def open_shifts_of(member: Member, among: QuerySet[Shift]) -> list[Shift]:
-    shifts = list(among.filter(assignee=member, cancelled=False, end__gt=timezone.now()))
-    for shift in shifts:
-        shift.assignee = None
-        shift.save()
-    return shifts
 
 
 class ClearAway(ShiftChange):
@@ -82,7 +73,7 @@ class ClearAway(ShiftChange):
     away_id: int
 
     def needs(self, scope: Scope) -> Needs:
-        return OWN_OR_OPEN if scope.is_actor(scope.get(Away, self.away_id).member_id) else SOMEONE_ELSES
+        return needs_for(scope, [scope.get(Away, self.away_id).member_id])
 
     def describe(self, scope: Scope) -> str:
         away = scope.get(Away, self.away_id)
@@ -109,13 +100,16 @@ class AskForCover(ShiftChange):
     can_be_undone = False
 
     shift_id: int
-    member_ids: list[int] = Field(min_length=1, max_length=50)
+    member_ids: Ids = Field(min_length=1, max_length=50)
 
     def needs(self, scope: Scope) -> Needs:
         return OWN_OR_OPEN
 
     def check(self, scope: Scope) -> None:
         shift = get_shift(scope, self.shift_id)
+        check_ahead(shift.end)
+        if any(map(scope.is_actor, self.member_ids)):
+            raise Invalid("There's no need to ask yourself. You can just take that shift.")
         if shift.assignee:
             raise Invalid(f"{shift.assignee.first_name} already has {scope.screen.shift(shift)}.")
         for member in map(scope.member, self.member_ids):
@@ -150,7 +144,10 @@ class CoverRequest(questions.QuestionKind):
         if yes and (shift.assignee_id or shift.cancelled):
             return self.too_late(actor, question)
         if yes:
-            return gate.submit(actor, AssignShift(shift_id=shift.pk, assignee_id=question.member_id)).text
+            result = gate.submit(actor, AssignShift(shift_id=shift.pk, assignee_id=question.member_id))
+            if not result.is_done:
+                self.unanswered(question)
+            return result.text
         question.payload["declined"] = True
         question.save(update_fields=["payload"])
         self.unanswered(question)
@@ -167,8 +164,8 @@ class CoverRequest(questions.QuestionKind):
         asker = family.members.active().filter(pk=question.payload["asker"]).first()
         still_asking = family.questions.filter(topic=question.topic, is_open=True).exists()
         if asker and not (still_asking or shift.assignee_id or shift.cancelled or shift.end <= timezone.now()):
-            news = f"Nobody I asked has taken {Screen.for_member(asker).shift(shift)}. It is still open."
-            text(asker, news, needs=[Can.SEE_SCHEDULE])
+            words = f"Nobody I asked has taken {Screen.for_member(asker).shift(shift)}. It is still open."
+            text(asker, words, needs=[Can.SEE_SCHEDULE])
 
 
 class ShareOut(ShiftChange):
@@ -176,41 +173,46 @@ class ShareOut(ShiftChange):
 
     kind = "share_out"
 
-    shift_ids: list[int] = Field(min_length=1, max_length=500)
-    member_ids: list[int] = Field(min_length=2, max_length=20)
+    shift_ids: Ids = Field(min_length=1, max_length=500)
+    member_ids: Ids = Field(min_length=2, max_length=20)
 
     def needs(self, scope: Scope) -> Needs:
         return SOMEONE_ELSES
 
     def check(self, scope: Scope) -> None:
-        if any(get_shift(scope, pk).assignee_id for pk in self.shift_ids):
-            raise Invalid("Some of those shifts have been taken already.")
+        for shift in self._shifts(scope):
+            check_ahead(shift.end)
+            if shift.assignee_id:
+                raise Invalid("Some of those shifts have been taken already.")
         for member in map(scope.member, self.member_ids):
-            if not availability.can_work_shifts(member):
-                raise Invalid(f"Not saved: {member.first_name} isn't someone who takes shifts.")
+            check_takes_shifts(member)
 
     def describe(self, scope: Scope) -> str:
         names = series(scope.member(pk).first_name for pk in self.member_ids)
-        first = scope.screen.shift(get_shift(scope, self.shift_ids[0]))
+        first = scope.screen.shift(self._shifts(scope)[0])
         return f"Split {len(self.shift_ids)} shifts evenly between {names}, starting with {first}"
 
     def apply(self, scope: Scope) -> str:
         members = [scope.member(pk) for pk in self.member_ids]
-        shifts = [get_shift(scope, pk) for pk in self.shift_ids]
+        shifts = self._shifts(scope)
         # A ride back goes to whoever's turn it is for the ride there.
         turns: dict[int, int] = {}
         for shift in shifts:
             turn = turns.setdefault(shift.outward_id or shift.pk, len(turns))
-            in_turn = islice(cycle(members), turn % len(members), turn % len(members) + len(members))
+            in_turn = members[turn % len(members) :] + members[: turn % len(members)]
             shift.assignee = next((m for m in in_turn if not availability.conflict(m, shift.start, shift.end)), None)
             if shift.assignee:
                 shift.save()
-                tell_of_shift(
-                    scope, shift.assignee, shift, f"{scope.actor.first_name} put you on a rota. You start with"
-                )
+                opening = f"{scope.actor.first_name} put you on a rota. You start with"
+                news.tell_of_shift(scope, shift.assignee, shift, opening)
+        for shift in shifts:
+            news.tell_it_is_covered(scope, shift)
         for repeat in {shift.series for shift in shifts if shift.series}:
-            repeat.rota = self.member_ids
+            repeat.assignee, repeat.rota = None, self.member_ids
             repeat.save()
         shares = series(f"{m.first_name} has {sum(shift.assignee == m for shift in shifts)}" for m in members)
         left = sum(shift.assignee is None for shift in shifts)
         return f"Split: {shares}.{f' Nobody was free for {left}, so I left that open.' if left else ''}"
+
+    def _shifts(self, scope: Scope) -> list[Shift]:
+        return sorted((get_shift(scope, pk) for pk in self.shift_ids), key=lambda shift: shift.start)

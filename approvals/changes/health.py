@@ -1,6 +1,7 @@
 """Medicines, doses and the health profile."""
 
-from datetime import datetime, timedelta
+from copy import copy
+from datetime import datetime, time, timedelta
 
 from django.utils import timezone
 from pydantic import BaseModel, ConfigDict, Field
@@ -27,13 +28,34 @@ def with_reported_changes(family: Family) -> set[int]:
     return {int(topic.partition(":")[2]) for topic in pending.values_list("topic", flat=True)}
 
 
+def namesakes(medication: Medication) -> list[Medication]:
+    """The recipient's other current listings of this medicine, under any of its names."""
+    others = medication.family.medications.filter(recipient_id=medication.recipient_id, stopped=False)
+    names = medicine_names(medication.name)
+    return [other for other in others.exclude(pk=medication.pk) if names & medicine_names(other.name)]
+
+
+def doubled_by(medication: Medication) -> Medication | None:
+    """One medicine may be listed twice, with different doses at different times, but never to be given twice."""
+    for other in namesakes(medication):
+        if medication.times is None or other.times is None or _plain(medication.dose) == _plain(other.dose):
+            return other
+        if medication.times == other.times or set(medication.times) & set(other.times):
+            return other
+    return None
+
+
+def _plain(dose: str) -> str:
+    return dose.replace(" ", "").lower()
+
+
 class MedicationChange(Change):
     reveals = Can.SEE_HEALTH
 
     def needs(self, scope: Scope) -> Needs:
         return Needs(to_do=None, to_propose=Can.SEE_HEALTH)
 
-    def _chase_before(self, scope: Scope, times: list[Clock] | None) -> datetime | None:
+    def _chase_before(self, scope: Scope, times: list[time] | None) -> datetime | None:
         today = scope.family.wall_now().date()
         doses = (clock.at(today + timedelta(days), each, scope.family.zone) for days in (0, 1) for each in times or [])
         upcoming = min((dose for dose in doses if dose > timezone.now()), default=None)
@@ -49,21 +71,26 @@ class StartMedication(MedicationChange):
     times: list[Clock] | None = Field(default=None, max_length=24)
 
     def check(self, scope: Scope) -> None:
-        for listed in scope.family.medications.filter(recipient=scope.recipient(self.recipient_id), stopped=False):
-            if medicine_names(listed.name) & medicine_names(self.name):
-                raise Invalid(f"{listed.say()} is already on the list. To change it, tell me its new dose or times.")
+        if listed := doubled_by(self._row(scope)):
+            raise Invalid(f"{listed.say()} is already on the list. To change it, tell me its new dose or times.")
 
     def describe(self, scope: Scope) -> str:
-        recipient = scope.recipient(self.recipient_id)
-        return f"Start {recipient.first_name} on {self.name} {say_dosing(self.dose, self.times)}"
+        row = self._row(scope)
+        besides = series(other.say() for other in namesakes(row))
+        return f"Start {row.recipient.first_name} on {row.say()}{f', as well as {besides}' if besides else ''}"
 
     def apply(self, scope: Scope) -> str:
-        recipient = scope.recipient(self.recipient_id)
-        medication = Medication(family=scope.family, recipient=recipient, name=self.name, dose=self.dose)
-        medication.clock_times = self.times
-        medication.save()
-        scope.created.append(medication)
-        return f"{recipient.first_name}'s list now has {medication.say()}."
+        row = self._row(scope)
+        row.save()
+        scope.created.append(row)
+        return f"{row.recipient.first_name}'s list now has {row.say()}."
+
+    def _row(self, scope: Scope) -> Medication:
+        row = Medication(
+            family=scope.family, recipient=scope.recipient(self.recipient_id), name=self.name, dose=self.dose
+        )
+        row.clock_times = self.times
+        return row
 
     def chase_by(self, scope: Scope) -> datetime | None:
         return self._chase_before(scope, self.times)
@@ -91,25 +118,32 @@ class ChangeMedication(ChangeToOneMedication):
     times: list[Clock] | None = Field(default=None, max_length=24)
 
     def check(self, scope: Scope) -> None:
-        row = self._row(scope)
-        if self._new_dosing(row).replace(" ", "") == say_dosing(row.dose, row.clock_times).replace(" ", ""):
-            raise Invalid(f"The list already says {row.say()}, so I changed nothing.")
+        was, new = self._row(scope), self._changed(scope)
+        if (_plain(new.dose), new.times) == (_plain(was.dose), was.times):
+            raise Invalid(f"The list already says {was.say()}, so I changed nothing.")
+        for other in namesakes(new):
+            is_same = (_plain(new.dose), new.times) == (_plain(other.dose), other.times)
+            if is_same or (set(new.times or []) - set(was.times or [])) & set(other.times or []):
+                raise Invalid(f"Not saved: the list also has {other.say()}, so it would be given twice.")
 
     def describe(self, scope: Scope) -> str:
-        row = self._row(scope)
-        was = say_dosing(row.dose, row.clock_times)
-        return f"Change {row.recipient.first_name}'s {row.name} from {was} to {self._new_dosing(row)}"
+        was, new = (say_dosing(row.dose, row.clock_times) for row in (self._row(scope), self._changed(scope)))
+        return f"Change {self._row(scope).recipient.first_name}'s {self._row(scope).name} from {was} to {new}"
 
     def apply(self, scope: Scope) -> str:
-        row = self._row(scope)
-        row.dose = self.dose or row.dose
-        if self.times is not None:
-            row.clock_times = self.times
+        row = self._changed(scope)
         row.save()
         return f"{row.recipient.first_name}'s list now says {row.say()}."
 
-    def _new_dosing(self, row: Medication) -> str:
-        return say_dosing(self.dose or row.dose, row.clock_times if self.times is None else sorted(set(self.times)))
+    def chase_by(self, scope: Scope) -> datetime | None:
+        return self._chase_before(scope, [*(self._row(scope).clock_times or []), *(self.times or [])])
+
+    def _changed(self, scope: Scope) -> Medication:
+        row = copy(self._row(scope))
+        row.dose = self.dose or row.dose
+        if self.times is not None:
+            row.clock_times = self.times
+        return row
 
 
 class StopMedication(ChangeToOneMedication):
@@ -158,16 +192,17 @@ class RecordDoses(Change):
 
     def apply(self, scope: Scope) -> str:
         report = {"status": self.status, "recorded_by": scope.actor.member, "recorded_at": timezone.now()}
+        replaced: list[str] = []
         for dose in self.doses:
-            row, _ = scope.family.doses.update_or_create(
-                medication_id=dose.medication_id, due=scope.instant(dose.due), defaults=report
-            )
-            scope.created.append(row)
+            which = {"medication_id": dose.medication_id, "due": scope.instant(dose.due)}
+            replaced += map(say_already_recorded, scope.family.doses.filter(**which).exclude(status=self.status))
+            scope.created.append(scope.family.doses.update_or_create(**which, defaults=report)[0])
+        said = " ".join([f"Recorded {self._say(scope)}.", *(f"{each} This replaces that." for each in replaced)])
         if self.status == Dose.Status.MISSED:
             for coordinator in scope.coordinators:
                 scope.tell(coordinator, f"{scope.actor.first_name} recorded {self._say(scope)}.", needs=[self.reveals])
-            return f"Recorded {self._say(scope)}. The pharmacist can say what to do about a missed dose."
-        return f"Recorded {self._say(scope)}."
+            return f"{said} The pharmacist can say what to do about a missed dose."
+        return said
 
     def _say(self, scope: Scope) -> str:
         by_time: dict[datetime, list[str]] = {}

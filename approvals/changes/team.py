@@ -2,17 +2,14 @@
 
 from typing import Any, Self
 
-from django.db.models import Q
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from approvals import invitations
+from approvals import invitations, leaving
 from approvals.change import Change, Invalid, Scope
-from approvals.changes.cover import open_shifts_of
 from approvals.policy import Needs
-from approvals.sms.outgoing import Purpose, text
 from families import availability, clock, phones
 from families.access import add_member
-from families.fields import Clock, Email, Name, OptionalName, Phone, ZoneName
+from families.fields import Clock, Email, Ids, Name, OptionalName, Phone, ZoneName
 from families.file.format import fold
 from families.file.sections.people import MAX_MEMBERS
 from families.levels import SEES, Access, Can, Role, default_access
@@ -23,7 +20,7 @@ CHANGE_TEAM = Needs(Can.CHANGE_TEAM, to_propose=Can.SEE_TEAM)
 ALWAYS_APPROVED = Needs(to_do=None, to_propose=Can.SEE_TEAM)
 
 
-def check_leaves_a_coordinator(scope: Scope, member: Member) -> None:
+def _check_leaves_a_coordinator(scope: Scope, member: Member) -> None:
     if member.access == Access.FULL and not any(
         other != member and not other.expires_at for other in scope.coordinators
     ):
@@ -88,11 +85,11 @@ class AddMembers(Change):
     def check(self, scope: Scope) -> None:
         if scope.family.members.current().count() + len(self.people) > MAX_MEMBERS:
             raise Invalid(f"Not saved: a team may have at most {MAX_MEMBERS} people.")
-        own_numbers = [person.phone for person in self.people if person.phone and not person.shares_phone]
-        if len({fold(person.name) for person in self.people}) < len(self.people) or len(set(own_numbers)) < len(
-            own_numbers
-        ):
-            raise Invalid("Not saved: the same name or number is given twice.")
+        given = [fold(person.name) for person in self.people]
+        given += [person.email for person in self.people if person.email]
+        given += [person.phone for person in self.people if person.phone and not person.shares_phone]
+        if len(set(given)) < len(given):
+            raise Invalid("Not saved: the same name, number or address is given twice.")
         for person in self.people:
             _check_country(person.phone)
             phone = None if person.shares_phone else person.phone
@@ -122,7 +119,7 @@ class InviteMembers(Change):
     kind = "invite_members"
     can_be_undone = False
 
-    member_ids: list[int] = Field(min_length=1, max_length=MAX_MEMBERS)
+    member_ids: Ids = Field(min_length=1, max_length=MAX_MEMBERS)
 
     def needs(self, scope: Scope) -> Needs:
         return CHANGE_TEAM
@@ -165,7 +162,7 @@ class RemoveMember(ChangeToOneMember):
 
     def check(self, scope: Scope) -> None:
         member = scope.member(self.member_id)
-        check_leaves_a_coordinator(scope, member)
+        _check_leaves_a_coordinator(scope, member)
         if member.is_recipient:
             raise Invalid(f"{member.first_name} is someone this team looks after, and can't be taken off it.")
 
@@ -174,11 +171,8 @@ class RemoveMember(ChangeToOneMember):
 
     def apply(self, scope: Scope) -> str:
         member = scope.member(self.member_id)
-        if member.is_active and member.phone_confirmed:
-            text(member, f"You've been taken off the {scope.family.name} care team.", Purpose.DOORSTEP)
-        member.status = Member.Status.REMOVED
-        member.save()
-        return f"{member.name} is off the team.{_release_shifts(scope, member)}"
+        scope.told.add(member.pk)
+        return f"{member.name} is off the team.{leaving.remove(member)}"
 
 
 class ChangeAccess(ChangeToOneMember):
@@ -190,7 +184,7 @@ class ChangeAccess(ChangeToOneMember):
         member = scope.member(self.member_id)
         if member.access == self.access:
             raise Invalid(f"{member.first_name} can already see {SEES[self.access]}.")
-        check_leaves_a_coordinator(scope, member)
+        _check_leaves_a_coordinator(scope, member)
 
     def describe(self, scope: Scope) -> str:
         member = scope.member(self.member_id)
@@ -200,22 +194,11 @@ class ChangeAccess(ChangeToOneMember):
         member = scope.member(self.member_id)
         member.access = self.access
         member.save()
-        if member.is_active:
-            text(
-                member,
-                f"Your access on the {scope.family.name} care team has changed. You can now see {SEES[self.access]}.",
-            )
-        released = "" if availability.can_work_shifts(member) else _release_shifts(scope, member)
+        scope.told.add(member.pk)
+        changed = f"Your access on the {scope.family.name} care team has changed."
+        leaving.tell_of_access(member, f"{changed} You can now see {SEES[self.access]}.")
+        released = "" if availability.can_work_shifts(member) else leaving.release_shifts(member)
         return f"{member.name} can now see {SEES[self.access]}.{released}"
-
-
-def _release_shifts(scope: Scope, member: Member) -> str:
-    for repeat in scope.family.series.filter(Q(assignee=member) | ~Q(rota=[])):
-        if repeat.assignee_id == member.pk or member.pk in repeat.rota:
-            repeat.assignee, repeat.rota = None, [pk for pk in repeat.rota if pk != member.pk]
-            repeat.save()
-    freed = open_shifts_of(member, scope.family.shifts.all())
-    return f" Their shifts are now open, starting {freed[0].say_when()}." if freed else ""
 
 
 class UpdateProfile(Change):
@@ -238,14 +221,12 @@ class UpdateProfile(Change):
         member = scope.member(self.member_id)
         if scope.is_actor(member.pk):
             return Needs(Can.SEE_TEAM)
-        # Whoever holds a full member's number or address can act as them.
-        redirects = member.access == Access.FULL and self._updates(scope).keys() & {"phone", "email"}
-        return ALWAYS_APPROVED if redirects and not scope.actor.is_signed_in else CHANGE_TEAM
+        return ALWAYS_APPROVED if self.needs_sign_in(scope) and not scope.actor.is_signed_in else CHANGE_TEAM
 
     def needs_sign_in(self, scope: Scope) -> bool:
-        return scope.member(self.member_id).access == Access.FULL and bool(
-            self._updates(scope).keys() & {"phone", "email"}
-        )
+        # Whoever holds a full member's number or address can act as them.
+        redirects = not self._updates(scope).keys().isdisjoint({"phone", "email"})
+        return redirects and scope.member(self.member_id).access == Access.FULL
 
     def check(self, scope: Scope) -> None:
         updates = self._updates(scope)
@@ -253,7 +234,7 @@ class UpdateProfile(Change):
             raise Invalid("That is what I already have, so I changed nothing.")
         _check_country(updates.get("phone"))
         phone = None if self.shares_phone else updates.get("phone")
-        _check_unused(scope, self.member_id, name=self.name, phone=phone, email=self.email)
+        _check_unused(scope, self.member_id, name=updates.get("name"), phone=phone, email=updates.get("email"))
 
     def describe(self, scope: Scope) -> str:
         return f"Change {scope.member(self.member_id).name}'s {self._say(self._updates(scope), 'to')}"

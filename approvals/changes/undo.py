@@ -3,17 +3,18 @@
 from typing import Any
 
 from django.apps import apps
-from django.db import transaction
-from django.db.models import RestrictedError
+from django.db import IntegrityError, transaction
+from django.utils import timezone
 
 from approvals.change import Change, Invalid, Scope
-from approvals.changes.shifts import cover_topic
+from approvals.changes.health import doubled_by
+from approvals.changes.shift_news import cover_topic
 from approvals.models import AppliedChange
 from approvals.policy import Needs
 from families import availability, questions
 from families.history import latest_version
 from families.levels import PERMISSIONS, Access, Can
-from families.models import Member, Shift
+from families.models import Away, Medication, Member, Series, Shift
 from families.privacy.screen import Screen
 
 BUILT_ON = "I can't undo that, because something has been built on it since."
@@ -34,6 +35,9 @@ class Undo(Change):
     def needs_sign_in(self, scope: Scope) -> bool:
         versions = self._versions(scope)
         return any(isinstance(version.instance, Member) and version.access == Access.FULL for version in versions)
+
+    def needed_to_read(self, scope: Scope) -> list[Can]:
+        return [Can(codename) for codename in self._applied(scope).reveals]
 
     def topic(self, scope: Scope) -> str:
         approval = self._applied(scope).approval
@@ -61,15 +65,16 @@ class Undo(Change):
         self._revert(scope)
         applied.undone = True
         applied.save()
-        # They may not all see the summary, but each has the earlier text.
         for member in scope.family.members.filter(pk__in=applied.told):
-            needs = [Can(codename) for codename in applied.reveals]
-            can_read = PERMISSIONS[member.access].issuperset(needs) and not Screen.for_member(member).leaks(
-                applied.summary
-            )
-            what = f'"{applied.summary}"' if can_read else "the change I last told you about"
-            scope.tell(member, f"{scope.actor.first_name} has undone {what}.", needs=needs if can_read else [])
+            self._tell(scope, member, applied.summary)
         return f'Undone: "{applied.summary}".'
+
+    def _tell(self, scope: Scope, member: Member, summary: str) -> None:
+        needs, by = self.needed_to_read(scope), scope.actor.first_name
+        if PERMISSIONS[member.access].issuperset(needs) and not Screen.for_member(member).leaks(summary):
+            scope.tell(member, f'{by} has undone "{summary}".', needs=needs)
+        else:
+            scope.tell(member, f"{by} has undone the change I last told you about.")
 
     def _applied(self, scope: Scope) -> AppliedChange:
         return scope.get(AppliedChange, self.applied_id)
@@ -78,24 +83,24 @@ class Undo(Change):
         return [apps.get_model(label)._default_manager.get(pk=pk) for label, pk in self._applied(scope).versions]
 
     def _revert(self, scope: Scope) -> None:
-        for version in self._versions(scope):
+        versions = self._versions(scope)
+        for version in versions:
             if version.instance_type is Shift:
                 questions.close_topic(scope.family, cover_topic(version.instance))
         try:
-            restored = [_revert(version) for version in reversed(self._versions(scope))]
-        except RestrictedError as error:
+            restored = [_revert(version) for version in reversed(versions)]
+        except IntegrityError as error:  # Another row refers to it, or has taken its place.
             raise Invalid(BUILT_ON) from error
-        for shift in restored:
-            if isinstance(shift, Shift) and shift.pk and not shift.cancelled and _is_double_booked(shift):
-                raise Invalid(BUILT_ON)
+        if any(_clashes(row) for row in restored if row.pk):
+            raise Invalid(BUILT_ON)
         if not scope.family.members.approvers().exists():
             raise Invalid("I can't undo that, because it would leave nobody with full access.")
 
 
 def _revert(version: Any) -> Any:
     if version.history_type == "-":
-        version.instance.save(force_insert=True)
-        return version.instance
+        (row := version.instance).save(force_insert=True)
+        return row
     row = version.instance_type._default_manager.get(pk=version.id)
     if version.history_type == "+":
         row.retract()
@@ -104,12 +109,21 @@ def _revert(version: Any) -> Any:
     for name in version.diff_against(earlier).changed_fields:
         column = row._meta.get_field(name).attname
         setattr(row, column, getattr(earlier, column))
+    if isinstance(row, Series):
+        row.due_at = timezone.now()  # It may have stopped refilling while it had an end.
     row.save()
     return row
 
 
-def _is_double_booked(shift: Shift) -> bool:
-    assignee = shift.assignee
-    return bool(
-        assignee and (not assignee.is_current or availability.conflict(assignee, shift.start, shift.end, [shift.pk]))
-    )
+def _clashes(row: Any) -> bool:
+    """Whether a row that is back as it was no longer fits with what has been added since."""
+    match row:
+        case Shift(cancelled=False, assignee=Member() as assignee):
+            return not assignee.is_current or bool(availability.conflict(assignee, row.start, row.end, [row.pk]))
+        case Away():
+            return availability.shifts_between(row.family, row.start, row.end).filter(assignee=row.member).exists()
+        case Medication(stopped=False):
+            return (other := doubled_by(row)) is not None and other.pk > row.pk
+        case Member(is_current=True):
+            return row.family.members.current().exclude(pk=row.pk).filter(name__iexact=row.name).exists()
+    return False

@@ -9,7 +9,7 @@ from approvals.change import Change, Invalid, Private, Scope
 from approvals.policy import Needs
 from approvals.sms.outgoing import Purpose, why_unreachable
 from families.access import Actor
-from families.fields import Prose
+from families.fields import Ids, Prose
 from families.levels import PERMISSIONS, Access, Can
 from families.models import Lesson, Member, Question
 from families.privacy.screen import Screen
@@ -45,7 +45,7 @@ class Relay(Change):
     kind = "relay"
     can_be_undone = False
 
-    member_ids: list[int] = Field(min_length=1, max_length=200)
+    member_ids: Ids = Field(min_length=1, max_length=200)
     text: Prose
     is_question: bool = False
     #: It answers an earlier relay, so no answer to it is awaited.
@@ -113,7 +113,7 @@ class KeepLesson(Change):
 
     text: Prose
     #: The lessons that it contradicts.
-    replaces: list[int] = Field(default=[], max_length=MOST_LESSONS)
+    replaces: Ids = Field(default=[], max_length=MOST_LESSONS)
 
     def needs(self, scope: Scope) -> Needs:
         authors = [scope.get(Lesson, pk, retired=False).author_id for pk in self.replaces]

@@ -8,6 +8,11 @@ from approvals.models import Effect
 
 State = Effect.State
 
+#: The code of an effect that its own sender no longer wants, which is nobody's failure.
+WITHDRAWN = "withdrawn"
+#: How often a critical effect goes when no read can tell whether it went.
+MOST_BLIND_ATTEMPTS = 3
+
 
 @dataclass(frozen=True)
 class Outcome:
@@ -19,6 +24,8 @@ class Outcome:
     reference: str = ""
     wait: timedelta = timedelta(0)
     found_nothing: bool = False
+    #: The provider did nothing with the attempt, so it does not count as one.
+    was_turned_away: bool = False
     #: The provider's own word for the status or error.
     code: str = ""
 

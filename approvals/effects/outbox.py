@@ -11,7 +11,7 @@ from django.db import transaction
 from django.dispatch import Signal
 from django.utils import timezone
 
-from approvals.effects.adapter import Outcome, State, adapter_for, backoff
+from approvals.effects.adapter import WITHDRAWN, Outcome, State, adapter_for, backoff
 from approvals.models import Effect
 from families import jobs, live
 from families.models import Family
@@ -60,8 +60,11 @@ def advance(effect_id: int) -> None:
 
 def report(effect_id: int, attempt: int, judge: Callable[[Effect], Outcome]) -> None:
     """Take a provider's callback. They repeat, swap order and beat the response, so they only move things forward."""
+    row = Effect.across_families.filter(pk=effect_id)
     with transaction.atomic():
-        effect = Effect.across_families.select_for_update().filter(pk=effect_id).first()
+        if family := Family.objects.filter(effects__in=row.exclude(topic="")).first():
+            family.lock()
+        effect = row.select_for_update().first()
         if effect is None or not 0 < attempt <= effect.attempts or effect.state == State.VERIFIED:
             return
         outcome = judge(effect)
@@ -72,7 +75,7 @@ def report(effect_id: int, attempt: int, judge: Callable[[Effect], Outcome]) -> 
 def cancel(family: Family, topic: str, why: str) -> None:
     """Stop whatever has not left yet."""
     for effect in family.effects.filter(topic=topic, state=State.READY):
-        _settle(effect, Outcome(State.CANCELLED, why))
+        _settle(effect, Outcome(State.CANCELLED, why, code=WITHDRAWN))
 
 
 def _is_news(effect: Effect, attempt: int, outcome: Outcome) -> bool:
@@ -120,6 +123,9 @@ def _write(effect: Effect, **fields: Any) -> bool:
 
 @transaction.atomic
 def _settle(effect: Effect, outcome: Outcome) -> None:
+    if effect.topic and effect.family:
+        # Whatever it serves may act on the news, or be cancelling it, and either takes the family's lock first.
+        effect.family.lock()
     now = timezone.now()
     goes_on = outcome.state in (State.READY, State.CHECKING)
     if goes_on and now >= effect.deadline:
@@ -128,6 +134,7 @@ def _settle(effect: Effect, outcome: Outcome) -> None:
         effect,
         state=outcome.state,
         detail=outcome.detail,
+        attempts=effect.attempts - outcome.was_turned_away,
         reference=outcome.reference or effect.reference,
         empty_reads=effect.empty_reads + 1 if outcome.found_nothing else 0,
         due_at=min(now + outcome.wait, effect.deadline) if goes_on else None,

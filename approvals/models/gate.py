@@ -1,8 +1,8 @@
-import hashlib
 import json
 
 from django.db import models
 from django.utils import timezone
+from django.utils.crypto import salted_hmac
 from simple_history.models import HistoricalRecords
 
 from families.models import Door, Due, Family, FamilyRecord, Member, due_index
@@ -58,8 +58,10 @@ class Approval(FamilyRecord, Due):
         return f"approval:{self.pk}"
 
     def compute_digest(self) -> str:
-        frozen = [self.family_id, self.requester_id, self.kind, self.payload, self.summary, self.basis]
-        return hashlib.sha256(json.dumps(frozen, sort_keys=True).encode()).hexdigest()
+        """Keyed, so that writing to the database is not enough to alter a change that awaits approval."""
+        who = [self.family_id, self.requester_id, self.door, self.needs_sign_in]
+        frozen = json.dumps([*who, self.kind, self.payload, self.summary, self.basis], sort_keys=True)
+        return salted_hmac("approval", frozen, algorithm="sha256").hexdigest()
 
 
 class AppliedChange(FamilyRecord):

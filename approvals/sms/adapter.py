@@ -6,11 +6,11 @@ from django.utils import timezone
 
 from approvals import twilio
 from approvals.effects import outbox
-from approvals.effects.adapter import Adapter, Outcome, State, backoff
+from approvals.effects.adapter import MOST_BLIND_ATTEMPTS, WITHDRAWN, Adapter, Outcome, State, backoff
 from approvals.models import Effect
-from approvals.sms import clearance, optouts
+from approvals.sms import clearance, failures, optouts
 from approvals.sms.carrier import Receipt, carrier
-from approvals.sms.outgoing import KIND, Purpose, text
+from approvals.sms.outgoing import KIND
 from families.models import Message
 
 Delivery = Message.Delivery
@@ -36,7 +36,6 @@ ERRORS = {
 }
 FAILED = {"failed", "undelivered", "canceled"}
 CLOCK_SKEW = timedelta(minutes=1)
-MOST_BLIND_ATTEMPTS = 3
 LONGEST_VALIDITY = timedelta(hours=10)
 
 
@@ -60,7 +59,7 @@ class SmsAdapter(Adapter):
             receipt = carrier().send(message.phone, message.body, callback=callback, valid_seconds=validity.seconds)
         except twilio.Rejected as rejection:
             if rejection.status == 429:
-                return Outcome(State.READY, "Twilio asked us to slow down", wait=backoff(effect))
+                return Outcome(State.READY, "Twilio asked us to slow down", wait=backoff(effect), was_turned_away=True)
             return _refused(rejection.code or rejection.status)
         except twilio.NoAnswer:
             return Outcome(State.CHECKING, "Twilio's answer was lost", wait=timedelta(seconds=1))
@@ -90,8 +89,8 @@ class SmsAdapter(Adapter):
         message.save(update_fields=["delivery", "problem"])
         if outcome.code == str(OPTED_OUT):
             optouts.opt_out(message.phone, method="carrier block")
-        if message.delivery in (Delivery.FAILED, Delivery.WITHHELD):
-            _tell_of_failure(message)
+        if message.delivery in (Delivery.FAILED, Delivery.WITHHELD) and outcome.code != WITHDRAWN:
+            failures.tell_of(message)
 
 
 def take_status(effect_id: int, attempt: int, receipt: Receipt) -> None:
@@ -147,16 +146,3 @@ def _delivery(effect: Effect) -> Delivery:
     if effect.state == State.VERIFIED:
         return Delivery.DELIVERED
     return Delivery.SENT if effect.reference and effect.state != State.READY else Delivery.WAITING
-
-
-def _tell_of_failure(message: Message) -> None:
-    """At most one notice a day for one cause. A notice is on nobody's behalf, so its own failure ends there."""
-    member, sender = message.member, message.on_behalf_of
-    if member and sender and sender != member:
-        listener, notice = sender, f"My text to {member.first_name} did not get through. {message.problem}."
-    elif member and message.purpose == Purpose.REPLY and message.problem == clearance.PRIVATE:
-        listener, notice = member, "I held back my reply, as it touched on something private. Please ask a coordinator."
-    else:
-        return
-    if not listener.messages.filter(body=notice, created_at__gt=timezone.now() - timedelta(days=1)).exists():
-        text(listener, notice)

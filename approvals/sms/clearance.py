@@ -15,6 +15,7 @@ from families.privacy.screen import Screen
 
 PRIVATE = "It holds something that this member may not see"
 OVER_CAP = "The family has reached its daily limit of texts"
+CAP_NOTICE = "This family has reached its daily limit of texts, so some are not being sent. Alerts still go out."
 AWAIT_CONFIRMATION = timedelta(seconds=30)
 
 
@@ -29,7 +30,7 @@ def refusal(message: Message) -> Outcome | None:
         return Outcome(State.CANCELLED, "The number was changed")
     if why := why_closed(message.phone):
         return Outcome(State.REFUSED, f"{member.first_name if member else 'This person'} {why}")
-    if message.family and message.purpose != Purpose.ALERT and _is_over_cap(message.family, message):
+    if message.family and _is_over_cap(message.family, message):
         return Outcome(State.REFUSED, OVER_CAP)
     return None
 
@@ -65,6 +66,8 @@ def _member_refusal(message: Message, member: Member) -> Outcome | None:
 
 
 def _is_over_cap(family: Family, message: Message) -> bool:
+    if message.purpose == Purpose.ALERT or (message.purpose, message.body) == (Purpose.NOTICE, CAP_NOTICE):
+        return False
     today = family.messages.filter(created_at__gt=timezone.now() - timedelta(days=1), pk__lt=message.pk)
     counted = today.exclude(purpose__in=[Purpose.INBOUND, Purpose.ALERT]).exclude(problem=OVER_CAP)
     return counted.count() >= settings.DAILY_TEXTS_PER_FAMILY

@@ -17,11 +17,14 @@ def split(text: str) -> list[str]:
     """Parts that break at lines or sentences where they can. They are numbered, as they may arrive in any order."""
     if len(text) <= LONGEST:
         return [text]
-    room = LONGEST - len("(99/99) ")
+    room = LONGEST - len("(999/999) ")
     parts = [""]
     for unit in re.findall(r".+?(?:[.?!] +|\n+|\Z)", text, flags=re.DOTALL):
-        for piece in textwrap.wrap(unit, room, drop_whitespace=False, replace_whitespace=False):
+        for piece in textwrap.wrap(
+            unit, room, expand_tabs=False, replace_whitespace=False, drop_whitespace=False, break_on_hyphens=False
+        ):
             if len(parts[-1]) + len(piece) > room:
                 parts.append("")
             parts[-1] += piece
-    return [f"({number}/{len(parts)}) {part.strip()}" for number, part in enumerate(parts, 1)]
+    parts = [part.strip() for part in parts if part.strip()]
+    return [f"({number}/{len(parts)}) {part}" for number, part in enumerate(parts, 1)]

@@ -1,5 +1,6 @@
 """The file's frame, and the registry of its sections."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from datetime import datetime
 from functools import cache
@@ -10,14 +11,15 @@ from pydantic import BaseModel, ConfigDict, Field, create_model, model_validator
 from families import clock
 from families.fields import Name, ZoneName
 from families.models import Family, Member
-from families.structured import Location
+from families.structured import Location, fold_key
 
 FORMAT = 1
-MAX_ENTRIES = 100_000
 
 
 class Entry(BaseModel):
-    model_config = ConfigDict(extra="forbid", validate_by_name=True, serialize_by_alias=True)
+    model_config = ConfigDict(
+        extra="forbid", validate_by_name=True, serialize_by_alias=True, coerce_numbers_to_str=True
+    )
 
     @model_validator(mode="before")
     @classmethod
@@ -25,7 +27,7 @@ class Entry(BaseModel):
         """Field names in any case; and a field left blank takes its default."""
         if not isinstance(data, dict):
             return data
-        fields = {key.strip().lower().replace(" ", "_"): value for key, value in data.items()}
+        fields = {fold_key(key): value for key, value in data.items()}
         if len(fields) < len(data):
             raise ValueError("a field is given twice, in different cases")
         optional = {info.alias or name for name, info in cls.model_fields.items() if not info.is_required()}
@@ -60,7 +62,14 @@ class Loading:
     def member(self, name: str, field: str) -> Member:
         if member := self.members.get(fold(name)):
             return member
-        raise Mistake(field, f"nobody under members is called {name!r}")
+        known_as = [
+            member
+            for member in self.members.values()
+            if fold(name) in map(fold, [member.first_name, *member.also_called])
+        ]
+        if len(known_as) == 1:
+            return known_as[0]
+        raise Mistake(field, f"{'more than one member' if known_as else 'nobody under members'} is called {name!r}")
 
     def member_or_none(self, name: str | None, field: str) -> Member | None:
         return self.member(name, field) if name else None
@@ -72,13 +81,18 @@ class Loading:
                 return recipients[0]
             raise Mistake("for", "required when there are several care recipients")
         if not (member := self.member(name, "for")).is_recipient:
-            raise Mistake("for", f"{name} is not a care recipient")
+            raise Mistake("for", f"{member.name!r} is not a care recipient")
         return member
 
     def row(self, section: str, key: object, field: str) -> Any:
         if key is not None and (section, key) not in self.rows:
             raise Mistake(field, f"no earlier entry under {section} has the id {key}")
         return None if key is None else self.rows[section, key]
+
+    def keep(self, section: str, key: int | None, row: Any) -> None:
+        """Let later entries refer to a row by its entry's `id`."""
+        if key is not None and self.rows.setdefault((section, key), row) is not row:
+            raise Mistake("id", f"an earlier entry under {section} has the id {key}")
 
     def instant(self, wall: datetime) -> datetime:
         return clock.localize(wall, self.family.zone)
@@ -96,6 +110,12 @@ class Dumping:
         self.family = family
         self.members = {member.pk: member for member in family.members.all()}
         self._is_for_one = sum(member.is_recipient for member in self.members.values()) == 1
+        self._ids: defaultdict[str, dict[int, int]] = defaultdict(dict)
+
+    def id(self, section: str, pk: int | None) -> int | None:
+        """Counted from 1 within the file, so that a family reads the same wherever it is kept."""
+        ids = self._ids[section]
+        return None if pk is None else ids.setdefault(pk, len(ids) + 1)
 
     def name(self, member_id: int) -> str:
         return self.members[member_id].name
@@ -118,6 +138,7 @@ class Section(Generic[EntryT]):
 
     name: ClassVar[str]
     entry: ClassVar[type[Entry]]
+    limit: ClassVar[int] = 100_000
     #: Fields written even when they hold their default.
     always: ClassVar[set[str]] = set()
     #: It reports on the past. An import accepts it and leaves it out.
@@ -143,7 +164,7 @@ sections: list[Section[Any]] = []
 @cache
 def file_model() -> type[Header]:
     fields: dict[str, Any] = {
-        section.name: (list[section.entry], Field(default=[], max_length=MAX_ENTRIES))  # type: ignore[name-defined]
+        section.name: (list[section.entry], Field(default=[], max_length=section.limit))  # type: ignore[name-defined]
         for section in sections
     }
     return create_model("FamilyFile", __base__=Header, **fields)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from families.file.format import FORMAT, Dumping, Header, Loading, Mistake, Section, sections
+from families.file.format import Dumping, Header, Loading, Mistake, Section, sections
 from families.models import Family
 from families.structured import Location
 
@@ -14,9 +14,9 @@ class BadFile(Exception):
 
 def dump(family: Family) -> dict[str, Any]:
     dumping = Dumping(family)
-    header = {"format": FORMAT, "name": family.name, "timezone": family.timezone}
+    header = Header(name=family.name, timezone=family.timezone, dose_reminders=family.dose_reminders)
     lists = {section.name: [_plain(section, entry) for entry in section.dump(dumping)] for section in sections}
-    return header | {"dose_reminders": family.dose_reminders} | lists
+    return header.model_dump() | lists
 
 
 def _plain(section: Section[Any], entry: Any) -> dict[str, Any]:

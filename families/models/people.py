@@ -4,7 +4,7 @@ from zoneinfo import ZoneInfo
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.models import PermissionsMixin
-from django.db import models
+from django.db import connection, models
 from django.utils import timezone
 from guardian.models import GroupObjectPermissionBase, UserObjectPermissionBase
 from simple_history.models import HistoricalRecords
@@ -67,8 +67,9 @@ class Family(models.Model):
         return clock.wall_time(timezone.now(), self.zone)
 
     def lock(self) -> None:
-        """Make this transaction the family's only writer."""
-        list(Family.objects.select_for_update(no_key=True).filter(pk=self.pk).values_list("pk"))
+        """Make this transaction the family's only writer. In SQLite every transaction is that already."""
+        if connection.features.has_select_for_update:
+            list(Family.objects.select_for_update(no_key=True).filter(pk=self.pk).values_list("pk"))
 
 
 class FamilyGrant(UserObjectPermissionBase):

@@ -24,8 +24,11 @@ class Screen:
         """The words in `text` that reveal more than this reader may know or has said themself."""
         if not self._revealing(text):
             return []
-        for passage in sorted(self._already_shared, key=len, reverse=True):
-            text = re.sub(rf"(?<!\w){re.escape(passage)}(?!\w)", " | ", text, flags=re.IGNORECASE)
+        present = set(_words(text))
+        for words in self._already_shared:
+            if present.issuperset(words):
+                # By words alone, because a text's punctuation is made plain on its way out.
+                text = re.sub(r"\b" + r"\W+".join(words) + r"\b", " | ", text, flags=re.IGNORECASE)
         known = {word.casefold() for passage in own_words for word in self._revealing(passage)}
         return [word for word in self._revealing(text) if word.casefold() not in known]
 
@@ -56,10 +59,14 @@ class Screen:
         )
 
     @cached_property
-    def _already_shared(self) -> set[str]:
+    def _already_shared(self) -> list[list[str]]:
         """Team names, which may look like medicines, and the shift titles that `full` members chose to share."""
         shared = {name for member in self.family.members.current() for name in (member.name, member.first_name)}
         if Can.SEE_SCHEDULE in self.permissions:
             titles = self.family.shifts.filter(title_shared=True).order_by().values_list("title", flat=True)
             shared.update(titles.distinct())
-        return shared
+        return sorted(filter(None, map(_words, shared)), key=len, reverse=True)
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"\w+", text.lower())

@@ -6,7 +6,19 @@ from pydantic import Field
 
 from families import consent
 from families.access import add_member
-from families.fields import AS_TYPED, Clock, Email, Name, OptionalName, Phone, Prose, Title, WallTime, ZoneName
+from families.fields import (
+    AS_TYPED,
+    ONE_OR_MORE,
+    Clock,
+    Email,
+    Name,
+    OptionalName,
+    Phone,
+    Prose,
+    Title,
+    WallTime,
+    ZoneName,
+)
 from families.file.format import Dumping, Entry, Loading, Mistake, Section, fold
 from families.levels import Access, Role, default_access
 from families.models import Member, Person
@@ -20,10 +32,10 @@ class MemberEntry(Entry):
     role: Annotated[Role, AS_TYPED] = Role.FAMILY_CAREGIVER
     access: Annotated[Access, AS_TYPED] | None = None
     status: Annotated[Literal["added", "invited", "active"], AS_TYPED] = "added"
-    also_called: list[Name] = Field(default=[], max_length=20)
+    also_called: Annotated[list[Name], ONE_OR_MORE] = Field(default=[], max_length=20)
     relationship: OptionalName = ""
-    conditions: list[Title] = Field(default=[], max_length=200)
-    allergies: list[Title] = Field(default=[], max_length=200)
+    conditions: Annotated[list[Title], ONE_OR_MORE] = Field(default=[], max_length=200)
+    allergies: Annotated[list[Title], ONE_OR_MORE] = Field(default=[], max_length=200)
     insurance: Prose | None = None
     email: Email | None = None
     timezone: ZoneName | None = None
@@ -37,6 +49,7 @@ class MemberEntry(Entry):
 
 class Members(Section[MemberEntry]):
     name = "members"
+    limit = MAX_MEMBERS
     always = {"phone", "role", "access", "status"}
 
     def dump(self, dumping: Dumping) -> Iterator[MemberEntry]:
@@ -95,18 +108,18 @@ class Members(Section[MemberEntry]):
 
     def finish(self, loading: Loading) -> None:
         members = loading.members.values()
-        if not any(member.access == Access.FULL for member in members):
-            raise Mistake("", "at least one member needs access: full")
+        if not any(member.access == Access.FULL and not member.expires_at for member in members):
+            raise Mistake("", "at least one member needs access: full, with no expiry")
         if not any(member.is_recipient for member in members):
             raise Mistake("", "at least one member needs role: care_recipient")
 
     def _check(self, loading: Loading, entry: MemberEntry) -> None:
-        if len(loading.members) >= MAX_MEMBERS:
-            raise Mistake("", f"a family may have at most {MAX_MEMBERS} members")
         if fold(entry.name) in loading.members:
             raise Mistake("name", f"two members are called {entry.name!r}; tell them apart, as with Jr.")
         if entry.email and any(member.email == entry.email for member in loading.members.values()):
             raise Mistake("email", "two members have this address, but it is how each signs in")
+        if entry.expires and entry.role == Role.CARE_RECIPIENT:
+            raise Mistake("expires", "a care recipient's place on the team does not expire")
         for field in ("conditions", "allergies", "insurance"):
             if getattr(entry, field) and entry.role != Role.CARE_RECIPIENT:
                 raise Mistake(field, "only a care recipient has this")
@@ -128,10 +141,14 @@ class FormerMembers(Section[FormerEntry]):
     """Past shifts, doses and notes still name them."""
 
     name = "former_members"
+    limit = 2000
 
     def dump(self, dumping: Dumping) -> Iterator[FormerEntry]:
+        # Someone who left and came back is listed once.
+        listed = {fold(member.name) for member in dumping.members.values() if member.is_current}
         for member in dumping.members.values():
-            if not member.is_current:
+            if fold(member.name) not in listed:
+                listed.add(fold(member.name))
                 yield FormerEntry(name=member.name, role=Role(member.role))
 
     def load(self, loading: Loading, entry: FormerEntry) -> None:

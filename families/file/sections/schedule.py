@@ -1,12 +1,12 @@
 from collections.abc import Iterator
-from datetime import date, timedelta
+from datetime import timedelta
 from typing import Any
 
 from django.utils import timezone
 from pydantic import Field
 
 from families import repeats
-from families.fields import Clock, Name, OptionalTitle, Prose, RepeatRule, Title, WallTime
+from families.fields import Clock, Day, Name, OptionalTitle, Prose, RepeatRule, Title, WallTime
 from families.file.format import Dumping, Entry, Loading, Mistake, Section
 from families.models import Duty
 
@@ -27,7 +27,7 @@ class Appointments(Section[AppointmentEntry]):
         with_rides = set(dumping.family.shifts.filter(cancelled=False).values_list("appointment_id", flat=True))
         for row in dumping.family.appointments.filter(cancelled=False):
             yield AppointmentEntry(
-                id=row.pk if row.pk in with_rides else None,
+                id=dumping.id(self.name, row.pk) if row.pk in with_rides else None,
                 title=row.title,
                 start=dumping.wall(row.start),
                 place=row.place,
@@ -35,19 +35,20 @@ class Appointments(Section[AppointmentEntry]):
             )
 
     def load(self, loading: Loading, entry: AppointmentEntry) -> None:
-        loading.rows[self.name, entry.id] = loading.family.appointments.create(
+        appointment = loading.family.appointments.create(
             recipient=loading.recipient(entry.recipient),
             title=entry.title,
             start=loading.instant(entry.start),
             place=entry.place,
         )
+        loading.keep(self.name, entry.id, appointment)
 
 
 class DutyEntry(Entry):
     id: int | None = None
     title: Title
     assignee: Name | None = None
-    standbys: list[Name] = []
+    standbys: list[Name] = Field(default=[], max_length=20)
     title_shared: bool = True
     #: The `id` of the ride there, on a ride back.
     outward: int | None = None
@@ -73,42 +74,43 @@ class DutyEntry(Entry):
 
 class RepeatEntry(DutyEntry):
     rule: RepeatRule
-    first_day: date
-    last_day: date | None = None
+    first_day: Day
+    last_day: Day | None = None
     starts: Clock
     minutes: int = Field(gt=0, le=7 * 24 * 60)
-    rota: list[Name] = []
+    rota: list[Name] = Field(default=[], max_length=20)
     #: The last day whose shifts are listed under `shifts`. Later ones are created from the rule.
-    listed_through: date | None = None
+    listed_through: Day | None = None
 
 
 class Repeats(Section[RepeatEntry]):
     name = "repeats"
+    limit = 1000
 
     def dump(self, dumping: Dumping) -> Iterator[RepeatEntry]:
         for row in dumping.family.series.order_by("pk"):
             yield RepeatEntry(
-                id=row.pk,
+                id=dumping.id(self.name, row.pk),
                 rule=row.rule,
                 first_day=row.first_day,
                 last_day=row.last_day,
                 starts=row.starts,
                 minutes=row.length // timedelta(minutes=1),
-                outward=row.outward_id,
+                outward=dumping.id(self.name, row.outward_id),
                 rota=[dumping.name(pk) for pk in row.rota],
                 listed_through=row.filled_through,
                 **DutyEntry.fields_of(row, dumping),
             )
 
     def load(self, loading: Loading, entry: RepeatEntry) -> None:
-        series = loading.rows[self.name, entry.id] = loading.family.series.create(
+        series = loading.family.series.create(
             length=timedelta(minutes=entry.minutes),
             rota=[loading.member(name, "rota").pk for name in entry.rota],
             filled_through=entry.listed_through,
             **entry.model_dump(include={"rule", "first_day", "last_day", "starts"}),
             **entry.columns(loading, self.name),
         )
-        repeats.fill(series)
+        loading.keep(self.name, entry.id, series)
 
 
 class ShiftEntry(DutyEntry):
@@ -124,26 +126,28 @@ class Shifts(Section[ShiftEntry]):
 
     def dump(self, dumping: Dumping) -> Iterator[ShiftEntry]:
         rows = list(dumping.family.shifts.filter(cancelled=False).select_related("appointment"))
-        outward, listed = {row.outward_id for row in rows}, set()
+        outward, listed = {row.outward_id for row in rows}, set[int]()
         for row in rows:
+            is_ride = row.appointment and not row.appointment.cancelled
             yield ShiftEntry(
-                id=row.pk if row.pk in outward else None,
+                id=dumping.id(self.name, row.pk) if row.pk in outward else None,
                 start=dumping.wall(row.start),
                 end=dumping.wall(row.end),
-                repeat=row.series_id,
-                outward=row.outward_id if row.outward_id in listed else None,
-                appointment=row.appointment_id if row.appointment and not row.appointment.cancelled else None,
+                repeat=dumping.id(Repeats.name, row.series_id),
+                outward=dumping.id(self.name, row.outward_id) if row.outward_id in listed else None,
+                appointment=dumping.id(Appointments.name, row.appointment_id) if is_ride else None,
                 **DutyEntry.fields_of(row, dumping),
             )
             listed.add(row.pk)
 
     def load(self, loading: Loading, entry: ShiftEntry) -> None:
-        loading.rows[self.name, entry.id] = loading.family.shifts.create(
+        shift = loading.family.shifts.create(
             series=loading.row(Repeats.name, entry.repeat, "repeat"),
             appointment=loading.row(Appointments.name, entry.appointment, "appointment"),
             **loading.span(entry.start, entry.end),
             **entry.columns(loading, self.name),
         )
+        loading.keep(self.name, entry.id, shift)
 
 
 class AwayEntry(Entry):
@@ -164,6 +168,11 @@ class TimeAway(Section[AwayEntry]):
     def load(self, loading: Loading, entry: AwayEntry) -> None:
         member = loading.member(entry.member, "member")
         loading.family.away.create(member=member, **loading.span(entry.start, entry.end))
+
+    def finish(self, loading: Loading) -> None:
+        # Only now can a repeat leave open the days on which its person is booked or away.
+        for series in loading.family.series.order_by("pk"):
+            repeats.fill(series)
 
 
 class PauseEntry(Entry):
@@ -197,7 +206,7 @@ class ReminderEntry(Entry):
     text: Prose
     set_by: Name | None = None
     rule: RepeatRule | None = None
-    last_day: date | None = None
+    last_day: Day | None = None
 
 
 class Reminders(Section[ReminderEntry]):
