@@ -1,0 +1,69 @@
+"""What the model's heads can say, in the order of their outputs. A change of order needs a rebuild."""
+
+from agent.requests import Intent, Slot
+from checkins.extraction import Status
+from checkins.scripts.model import WEEKDAYS, QuestionType
+
+_SLOT_NAMES = {
+    Intent.ASK_SCHEDULE: "person when title",
+    Intent.ASK_GAPS: "when",
+    Intent.ASK_APPOINTMENTS: "title when",
+    Intent.ASK_MEDICINES: "medicine when",
+    Intent.ASK_DOSES: "medicine when",
+    Intent.ASK_TEAM: "person",
+    Intent.ASK_CASE: "title",
+    Intent.ADD_SHIFT: "title when person",
+    Intent.ADD_RIDE: "place when new_when person standby",
+    Intent.TAKE_SHIFT: "title when person",
+    Intent.ASSIGN_SHIFT: "title when to person",
+    Intent.DROP_SHIFT: "title when person",
+    Intent.MOVE_SHIFT: "title when new_when person",
+    Intent.SWAP_SHIFT: "person when title to new_when",
+    Intent.CANCEL_SHIFT: "title when person",
+    Intent.FIND_COVER: "title when",
+    Intent.AWAY: "when person",
+    Intent.ADD_APPOINTMENT: "title when place",
+    Intent.MOVE_APPOINTMENT: "title when new_when",
+    Intent.CANCEL_APPOINTMENT: "title when",
+    Intent.DOSE_TAKEN: "medicine when",
+    Intent.DOSE_MISSED: "medicine when",
+    Intent.START_MEDICINE: "medicine dose when",
+    Intent.CHANGE_MEDICINE: "medicine dose when",
+    Intent.STOP_MEDICINE: "medicine",
+    Intent.ADD_CONDITION: "words",
+    Intent.ADD_ALLERGY: "words",
+    Intent.ADD_PERSON: "person phone relation access",
+    Intent.INVITE_PERSON: "person",
+    Intent.REMOVE_PERSON: "person",
+    Intent.CHANGE_ACCESS: "person access",
+    Intent.UPDATE_PROFILE: "person phone words",
+    Intent.RELAY: "person words",
+    Intent.NOTE: "words",
+    Intent.REMIND: "when words person",
+    Intent.CORRECT: "words person relation",
+    Intent.PAUSE: "when person",
+    Intent.RESUME: "when person",
+}
+INTENTS = tuple(Intent)
+SLOTS_OF = {intent: frozenset(map(Slot, _SLOT_NAMES.get(intent, "").split())) for intent in INTENTS}
+WRITES = frozenset(intent for intent in INTENTS if not intent.startswith("ask_")) - {Intent.THANKS, Intent.OTHER}
+
+#: A word is outside every span, begins one, or goes on with one.
+TAGS = ("outside", *(f"{edge} {slot}" for slot in Slot for edge in ("begin", "inside")))
+
+#: The `concern` output means "at least a concern", so it is high for emergencies too.
+FLAGS = ("emergency", "concern", "fall", "self_harm", "pain", "disoriented")
+TEXT_FLAGS = FLAGS[:4]
+
+STATUSES = (Status.UNCLEAR.value, Status.REPEAT.value, Status.LATER.value, Status.STOP.value)
+ANSWERS_TO = {
+    QuestionType.YES_NO: (*STATUSES, "yes", "no"),
+    QuestionType.SCALE: (*STATUSES, *map(str, range(11))),
+    QuestionType.DAY_OF_WEEK: (*STATUSES, *WEEKDAYS),
+    QuestionType.TEXT: (*STATUSES, "text"),
+}
+ANSWERS = tuple(dict.fromkeys(answer for answers in ANSWERS_TO.values() for answer in answers))
+NUMBER_WORDS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+
+#: Stored with the weights, so that a model built for other labels is refused.
+OUTPUTS = {"flags": FLAGS, "answers": ANSWERS, "intents": INTENTS, "tags": TAGS, "starts": ("start",)}

@@ -1,0 +1,69 @@
+"""Reads a member's text: the requests in it, and any sign of danger."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+from agent.local import spans
+from agent.local.labels import INTENTS, WRITES
+from agent.local.model import Output, current, softmax
+from agent.local.thresholds import Thresholds, raised
+from agent.requests import Request
+
+#: A runner-up this probable is worth offering.
+PLAUSIBLE = 0.08
+# A request says what it is at its start. Far into a long message, the words no longer show it.
+_TELLING_WORDS = 40
+
+
+@dataclass(frozen=True)
+class Part:
+    """One request's stretch of a text. `probability` and `is_sure` are about the first reading."""
+
+    text: str
+    readings: tuple[Request, ...]
+    probability: float
+    is_sure: bool
+
+
+def read(text: str) -> list[Part]:
+    """One part for each request, in order. A text with no words has none."""
+    model = current()
+    return parts(text, model.run(text), model.thresholds)
+
+
+def screen(text: str) -> frozenset[str]:
+    """Which of "emergency", "concern", "fall" and "self_harm" the model finds."""
+    model = current()
+    return raised(model.run(text).flags, model.thresholds.text_flags)
+
+
+def parts(text: str, output: Output, thresholds: Thresholds) -> list[Part]:
+    if not output.words:
+        return []
+    edges = [*_starts(output), len(output.words)]
+    return [_part(text, output, slice(start, stop), thresholds) for start, stop in pairwise(edges)]
+
+
+def _starts(output: Output) -> list[int]:
+    """The words that begin a request. Of neighbours that both seem to, the likelier does."""
+    starts = [0]
+    for at in range(1, len(output.words)):
+        if output.starts[at] <= 0:
+            continue
+        if at - starts[-1] > 1 or len(starts) == 1:
+            starts.append(at)
+        elif output.starts[at] > output.starts[starts[-1]]:
+            starts[-1] = at
+    return starts
+
+
+def _part(text: str, output: Output, stretch: slice, thresholds: Thresholds) -> Part:
+    words = output.words[stretch]
+    said = text[words[0].start : words[-1].end]
+    probabilities = softmax(output.intents[stretch][:_TELLING_WORDS].mean(axis=0))
+    first, second = probabilities.argsort()[::-1][:2]
+    intents = [INTENTS[first], INTENTS[second]] if probabilities[second] >= PLAUSIBLE else [INTENTS[first]]
+    readings = tuple(Request(intent, spans.find(intent, text, words, output.tags[stretch]), said) for intent in intents)
+    probability = float(probabilities[first])
+    needed = thresholds.write if intents[0] in WRITES else thresholds.other_intent
+    return Part(said, readings, probability, probability >= needed)

@@ -1,0 +1,71 @@
+"""Turns words into the model's input, in the same way for training and for use."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from tokenizers import Tokenizer
+
+WINDOW = 72
+OVERLAP = 24
+MAX_QUESTION = 32
+
+# "2:30", "555-0142" and "can't" are each one word, so that no span ends inside them. "Bea's" is two.
+_WORD = re.compile(r"\w+(?:(?<=\d)[:./-]\d\w*|'(?![sS]\b)\w+)*|'[sS]\b|\S")
+_STRAIGHT_QUOTES = str.maketrans("’‘`“”", "'''\"\"")
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    """Where a word stands in the text, and which token begins it."""
+
+    start: int
+    end: int
+    token: int
+
+
+@dataclass(frozen=True, slots=True)
+class Tokens:
+    ids: list[int]
+    words: list[Word]
+
+
+@dataclass(frozen=True, slots=True)
+class Frame:
+    """One input to the network. The utterance's own tokens begin at `offset`."""
+
+    ids: list[int]
+    segments: list[int]
+    offset: int
+
+
+class Vocabulary:
+    def __init__(self, path: Path) -> None:
+        self._tokenizer = Tokenizer.from_file(path).compile()
+        self._opening, self._closing = self._tokenizer.encode("").ids
+
+    def split(self, text: str) -> Tokens:
+        # Both steps keep every character in its place. The first replaces lone surrogates.
+        text = text.encode(errors="replace").decode().translate(_STRAIGHT_QUOTES)
+        tokens = Tokens([], [])
+        for match in _WORD.finditer(text):
+            if ids := self._tokenizer.encode(match[0], add_special_tokens=False).ids:
+                tokens.words.append(Word(match.start(), match.end(), len(tokens.ids)))
+                tokens.ids.extend(ids)
+        return tokens
+
+    def frame(self, ids: list[int], question: str = "") -> Frame:
+        lead = [self._opening]
+        if question:
+            # A long question ends with what it asks.
+            lead += [*self.split(question).ids[-MAX_QUESTION:], self._closing]
+        segments = [0] * len(lead) + [int(bool(question))] * (len(ids) + 1)
+        return Frame([*lead, *ids, self._closing], segments, len(lead))
+
+
+def windows(length: int) -> Iterator[range]:
+    """Overlapping stretches that cover every token. The last is full, so it has context."""
+    for start in range(0, length - WINDOW, WINDOW - OVERLAP):
+        yield range(start, start + WINDOW)
+    yield range(max(length - WINDOW, 0), length)
