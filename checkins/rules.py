@@ -31,6 +31,10 @@ class Code(StrEnum):
     LOW_MOOD = "LOW_MOOD"
     NOT_EATEN = "NOT_EATEN"
     POOR_SLEEP = "POOR_SLEEP"
+    # These come from texts and from call set-up, so no rule below raises them.
+    POSSIBLE_DOUBLE_DOSE = "POSSIBLE_DOUBLE_DOSE"
+    DOSE_UNCONFIRMED = "DOSE_UNCONFIRMED"
+    TEST_ALERT = "TEST_ALERT"
 
 
 class Severity(StrEnum):
@@ -45,6 +49,11 @@ class Severity(StrEnum):
     def rank(self) -> int:
         return list(Severity).index(self)
 
+    @property
+    def is_urgent(self) -> bool:
+        """Whether it wakes people, and climbs the ladder until someone has it."""
+        return self in (Severity.HIGH, Severity.CRITICAL)
+
 
 QUESTION_TYPES = {
     **dict.fromkeys(("slept_well", "took_meds", "has_eaten", "in_pain", "had_fall"), QuestionType.YES_NO),
@@ -53,6 +62,8 @@ QUESTION_TYPES = {
     "day_of_week": QuestionType.DAY_OF_WEEK,
     "mood": QuestionType.SCALE,
 }
+#: Their answers can raise an alert before the check-in ends.
+URGENT_QUESTIONS = frozenset({"had_fall", "in_pain", "pain_level", "pain_where"})
 
 
 class Thresholds(BaseModel):
@@ -93,6 +104,9 @@ class Finding:
     message: str
     reasons: tuple[str, ...]
     usual: bool = False
+
+    def as_json(self) -> dict[str, object]:
+        return {"code": self.code, "severity": self.severity, "message": self.message, "reasons": list(self.reasons)}
 
 
 History = Sequence[Summary]  # Her earlier check-ins, newest first.

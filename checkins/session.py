@@ -46,6 +46,7 @@ class State(BaseModel):
     closing_note: str = ""  # Today's appointment and visitors. Said only once she has answered a question.
     shared_line: bool = False
     keypad: bool = False  # Whether re-asking mentions the keys.
+    by_text: bool = False
     dose_due: bool = True
     postponements: int = 0  # How often this check-in has already been put off.
     max_reprompts: int = Field(default=1, ge=0)
@@ -117,7 +118,8 @@ class Session:
             raise RuntimeError("This check-in is already under way")
         state.to_ask = [IDENTITY] * state.shared_line + [question.id for question in self.script.questions]
         turn = self._ask("" if state.shared_line else self.script.greeting)
-        return replace(turn, say=f"This is {state.caller}, calling for {state.name}. {turn.say}")
+        reaching = "texting" if state.by_text else "calling"
+        return replace(turn, say=f"This is {state.caller}, {reaching} for {state.name}. {turn.say}")
 
     def respond(self, reply: str) -> Turn:
         """Takes what was said or typed. An empty reply is silence."""

@@ -49,10 +49,7 @@ def _give(session: Session, turn: Turn, reply: str) -> Turn:
 
 def report(result: Result) -> dict[str, Any]:
     """What `simulate --json` prints."""
-    alerts = [
-        {"code": found.code, "severity": found.severity, "message": found.message, "reasons": list(found.reasons)}
-        for found in evaluate(result)
-    ]
+    alerts = [finding.as_json() for finding in evaluate(result)]
     return {"status": result.outcome, "answers": result.answers, "alerts": alerts}
 
 

@@ -1,0 +1,1 @@
+"""Alerts that someone owns: raising them, the ladder, the notifiers and the digest."""

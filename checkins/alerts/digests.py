@@ -1,0 +1,132 @@
+"""The daily digest: one text to each reader, across all their families. It carries low alerts, and good news too."""
+
+from datetime import datetime, time, timedelta
+
+from celery import shared_task
+from django.db import transaction
+from django.utils import timezone
+
+from approvals.sms.clearance import permissions_at_phone
+from approvals.sms.outgoing import Purpose, text, text_number, why_unreachable
+from checkins.alerts import ladder, wording
+from checkins.models import AlertSetup, CheckIn, Digest, OnCall
+from checkins.models.alerts import worst
+from checkins.wording import say_checkin
+from families import clock, jobs
+from families.levels import Can
+from families.models import Family, Member
+from families.wording import series, uncapitalize
+
+SENT_AT = time(20)
+#: Digests are spread over this many seconds, so that other texts never queue behind them all.
+SPREAD = 1800
+MOST_NAMED = 8
+
+
+def owe(family: Family) -> None:
+    """Something happened today, or should have, so this family's readers get a digest tonight."""
+    owed = [Digest(phone=member.phone, due_at=_next_time(member)) for member in _readers(family)]
+    # In one order, so that two families who share readers cannot deadlock.
+    Digest.objects.bulk_create(sorted(owed, key=lambda digest: digest.phone), ignore_conflicts=True)
+
+
+def _readers(family: Family) -> list[Member]:
+    rungs = ladder.rungs(family, AlertSetup.of(family))
+    return [rung for rung in rungs if rung.phone and ladder.sees_alerts(rung) and OnCall.of(rung).wants_digest]
+
+
+def _next_time(member: Member) -> datetime:
+    now = timezone.now()
+    wall = clock.wall_time(now, member.zone)
+    evening = clock.at(wall.date() + timedelta(days=wall.time() >= SENT_AT), SENT_AT, member.zone)
+    return member.after_quiet_hours(evening + timedelta(seconds=member.pk % SPREAD))
+
+
+@shared_task
+def send(digest_id: int) -> None:
+    due = Digest.objects.filter(pk=digest_id, due_at__lte=timezone.now())
+    if not (digest := due.first()):
+        return
+    # Read first: a clinician's may cover hundreds of families, and must not keep other writers waiting.
+    holders = Member.across_families.active().filter(phone=digest.phone).select_related("family")
+    readers = {member.family_id: member for member in holders if _may_read(member)}
+    news = {reader: days for reader in readers.values() if (days := _days(reader.family))}
+    with transaction.atomic():
+        if not (due.delete()[0] and news):
+            return
+        if len(news) == 1:
+            [(reader, days)] = news.items()
+            body = "\n".join(["Today's check-ins:", *(day.in_full() for day in days)])
+            text(reader, body, Purpose.DIGEST, needs=[Can.SEE_ALERTS])
+        else:
+            # It is kept with no family, whose coordinators could read it, and so it holds no health details.
+            text_number(digest.phone, _in_brief([day for days in news.values() for day in days]), Purpose.DIGEST)
+
+
+def _may_read(member: Member) -> bool:
+    is_reader = member in _readers(member.family)
+    return is_reader and not why_unreachable(member) and Can.SEE_ALERTS in permissions_at_phone(member)
+
+
+class Day:
+    """One care recipient's last 24 hours."""
+
+    def __init__(self, recipient: Member) -> None:
+        now = timezone.now()
+        self.name = recipient.name
+        self.zone = recipient.zone
+        self.is_paused = recipient.is_paused(now)
+        self.has_calls = hasattr(recipient, "call_plan") and bool(recipient.call_plan.times)
+        self.alerts = [alert for alert in recipient.alerts.unresolved().most_urgent_first() if not alert.is_test]
+        self.checkins = list(recipient.checkins.filter(started_at__gt=now - timedelta(days=1)).order_by("started_at"))
+
+    @property
+    def was_checked(self) -> bool:
+        seen = (CheckIn.Status.COMPLETED, CheckIn.Status.CLOSED)
+        return not self.is_paused and bool(self.checkins) and self.checkins[-1].status in seen
+
+    @property
+    def is_well(self) -> bool:
+        return self.was_checked and not self.alerts and not any(checkin.findings for checkin in self.checkins)
+
+    def in_full(self) -> str:
+        if self.is_well:
+            return f"{self.name}: all is well."
+        if self.is_paused or not self.checkins:
+            lines = [f"not checked{', because calls are paused' if self.is_paused else ' today'}."]
+        else:
+            lines = []
+        lines += [say_checkin(checkin, self.zone) for checkin in self.checkins[-3:]]
+        today = {checkin.pk for checkin in self.checkins}
+        if older := [uncapitalize(alert.message) for alert in self.alerts if alert.checkin_id not in today]:
+            lines.append(f"Still open: {'; '.join(older)}.")
+        return f"{self.name}: {' '.join(lines)}"
+
+    def in_brief(self) -> str:
+        if self.alerts:
+            count = len(self.alerts)
+            return f"{self.name}: {count} open alert{'s' * (count > 1)}{', urgent' * worst(self.alerts).is_urgent}."
+        return f"{self.name}: {'checked, with something to read' if self.was_checked else 'not checked'}."
+
+
+def _days(family: Family) -> list[Day]:
+    days = map(Day, family.members.recipients().filter(died=False).select_related("call_plan"))
+    return [day for day in days if day.alerts or day.checkins or day.has_calls]
+
+
+def _in_brief(days: list[Day]) -> str:
+    well = [day.name for day in days if day.is_well]
+    rest = sorted((day for day in days if not day.is_well), key=lambda day: -worst(day.alerts).rank if day.alerts else 1)
+    lines = ["Today's check-ins:", *(day.in_brief() for day in rest[:MOST_NAMED])]
+    if len(rest) > MOST_NAMED:
+        lines.append(f"{len(rest) - MOST_NAMED} more need a look.")
+    if well:
+        lines.append(f"All is well with {series(well) if len(well) <= MOST_NAMED else f'{len(well)} people'}.")
+    if rest:
+        lines.append(wording.queue_link())
+    return "\n".join(lines)
+
+
+@jobs.on_sweep
+def _find_due() -> None:
+    jobs.enqueue_due(Digest.objects.all(), send, jobs.Lane.CHORES)

@@ -1,0 +1,90 @@
+"""Tells one rung of the ladder: by text, call and email, each an effect of its own so that one failing stops no other."""
+
+from datetime import timedelta
+
+from django.conf import settings
+
+from approvals.effects import outbox
+from approvals.effects.adapter import Outcome, State
+from approvals.mail import MailAdapter
+from approvals.models import Effect
+from approvals.sms.outgoing import Purpose, text
+from checkins.alerts import ladder, wording
+from checkins.models import Alert, AlertSetup, Escalation
+from checkins.models.alerts import worst
+from checkins.rules import Severity
+from families import questions
+from families.levels import Can
+from families.models import Member
+
+QUESTION_KIND = "alert"
+CALL_KIND = "alert_call"
+#: After this long unsent, a text or call has failed and the ladder climbs.
+PATIENCE = timedelta(minutes=15)
+
+
+def tell(member: Member, escalation: Escalation, alerts: list[Alert], setup: AlertSetup) -> None:
+    severity = worst(alerts)
+    if setup.uses("text", severity):
+        body, needs = ask(member, escalation, alerts)
+        effect = {"topic": escalation.step_topic, "critical": severity is Severity.CRITICAL, "patience": PATIENCE}
+        text(member, body, Purpose.ALERT, needs=needs, **effect)
+    tell_without_text(member, escalation, alerts, setup, may_call=severity is Severity.CRITICAL or escalation.step > 1)
+
+
+def ask(member: Member, escalation: Escalation, alerts: list[Alert]) -> tuple[str, list[Can]]:
+    """Record the question. Returns the words that put it, and what their reader needs."""
+    record_question(member, escalation, alerts)
+    details = wording.details_for(member, alerts)
+    lines = [
+        wording.plainly(escalation.subject, alerts),
+        details,
+        details and wording.advice(alerts),
+        wording.had_it(alerts),
+        f"Reply YES {escalation.code} if you have it, or NO to pass it on.",
+    ]
+    return "\n".join(filter(None, lines)), [Can.SEE_ALERTS] if details else []
+
+
+def record_question(member: Member, escalation: Escalation, alerts: list[Alert]) -> None:
+    for earlier in member.questions.filter(topic=escalation.topic, is_open=True):
+        questions.close(earlier)
+    questions.kind_named(QUESTION_KIND).ask(
+        member,
+        topic=escalation.topic,
+        label=f"the alert about {escalation.subject.first_name}",
+        code=escalation.code,
+        escalation=escalation.pk,
+        alerts=[alert.pk for alert in alerts],
+    )
+
+
+def tell_without_text(
+    member: Member, escalation: Escalation, alerts: list[Alert], setup: AlertSetup, *, may_call: bool
+) -> None:
+    severity, family = worst(alerts), escalation.family
+    about = {"member": member.pk, "escalation": escalation.pk}
+    effect = {"topic": escalation.step_topic, "urgent": True, "critical": severity is Severity.CRITICAL}
+    if may_call and setup.uses("call", severity) and member.phone_confirmed:
+        payload = about | {"phone": member.phone, "alerts": [alert.pk for alert in alerts]}
+        outbox.queue(family, CALL_KIND, payload=payload, patience=PATIENCE, **effect)  # type: ignore[arg-type]
+    if setup.uses("email", severity) and settings.EMAIL_IS_CONNECTED and (address := _address(member)):
+        link = f"\n\nSign in to see it: {wording.queue_link()}" if ladder.sees_alerts(member) else ""
+        body = f"{wording.plainly(escalation.subject, alerts)}{link}\n"
+        payload = about | {"was_texted": setup.uses("text", severity)}
+        AlertMail.queue(family, address, "An alert from your care team", body, payload=payload, **effect)
+
+
+def _address(member: Member) -> str:
+    """The address that they sign in with, which alone is known to be theirs."""
+    return member.person.email or ""
+
+
+class AlertMail(MailAdapter):
+    kind = "alert_email"
+
+    def check(self, effect: Effect) -> Outcome | None:
+        member = Member.across_families.active().filter(family=effect.family, pk=effect.payload["member"]).first()
+        if member is None or _address(member) != effect.payload["to"]:
+            return Outcome(State.CANCELLED, "They have left the team, or changed their address")
+        return super().check(effect)

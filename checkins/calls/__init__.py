@@ -1,0 +1,1 @@
+"""Check-ins over the phone network: when they are placed, each turn, and how they end."""

@@ -1,0 +1,155 @@
+"""One turn of a call. It is understood first, outside any transaction, and then stored in one.
+
+Each question has its own address, so a webhook that comes twice gets the same answer and stores nothing.
+"""
+
+from collections.abc import Sequence
+from datetime import timedelta
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+
+from checkins import listening
+from checkins.calls import outcomes, voicemail
+from checkins.calls.adapter import VOICEMAIL
+from checkins.calls.placing import TIME_TO_TEXT_BACK
+from checkins.calls.speech import Heard, Prompt
+from checkins.extraction import Extractor
+from checkins.models import Call
+from checkins.results import NEEDS_HELP, Outcome
+from checkins.rules import URGENT_QUESTIONS
+from checkins.scripts.model import WEEKDAYS, QuestionType
+from checkins.session import Session, State, Turn
+
+#: A long question, a minute of speech, and room for a restart. After that the watchdog takes the line to be dead.
+TIME_TO_REPLY = timedelta(minutes=3)
+#: Silence after "Do you need help?" is an emergency, so it is not waited out for as long.
+TIME_TO_DECLINE_HELP = timedelta(seconds=90)
+TIME_TO_DECLINE_HELP_BY_TEXT = timedelta(minutes=5)
+GOODBYE = "Sorry, this call cannot go on. Goodbye."
+
+_HINTS = {
+    QuestionType.YES_NO: "yes,no",
+    QuestionType.SCALE: "zero,one,two,three,four,five,six,seven,eight,nine,ten",
+    QuestionType.DAY_OF_WEEK: ",".join(WEEKDAYS),
+}
+
+
+def find(**which: Any) -> Call | None:
+    return Call.across_families.filter(**which).select_related("family", "checkin").first()
+
+
+def take_turn(call_id: int, number: int, heard: Heard) -> Prompt:
+    """Turn 0 is the pick-up. Each later one is the reply to what the turn before it said."""
+    while call := find(pk=call_id):
+        if number > len(call.turns) or (call.sid and heard.sid and call.sid != heard.sid):
+            break
+        if number < len(call.turns) or advance(call, heard, can_wait=True):
+            return _prompt(call, number)
+    return Prompt(GOODBYE)
+
+
+def resume(call_id: int, heard: Heard) -> Prompt:
+    """A request failed and took its words with it, so the last question is put again."""
+    if (call := find(pk=call_id)) and call.turns and not call.ended_at:
+        return _prompt(call, len(call.turns) - 1)
+    return take_turn(call_id, 0, heard) if call and not call.turns else Prompt(GOODBYE)
+
+
+def advance(call: Call, heard: Heard, *, can_wait: bool) -> bool:
+    """Take the next turn. False if someone else wrote the call meanwhile, and nothing was stored."""
+    session = session_of(call, listening.extractors())
+    with listening.listening_for(call.family, can_wait=can_wait):
+        turn = _respond(call, session, heard)
+    is_over = heard.is_over or call.ended_at is not None
+    if is_over and not session.done:
+        turn = Turn(GOODBYE, heard=turn.heard)
+    entry: dict[str, Any] = {"heard": f"(pressed {heard.keys})" if heard.keys else heard.words, "say": turn.say}
+    if turn.question:
+        entry |= {"asks": turn.question.id, "keys": turn.max_digits, "hints": _HINTS.get(turn.question.type, "")}
+    fields = {"state": session.state.dump(), "turns": [*call.turns, entry], "sid": call.sid or heard.sid or None}
+    if turn.question is None:
+        was_voicemail = not session.state.to_ask and not session.done
+        return _end(call, session, fields, VOICEMAIL if was_voicemail and call.turns else "Nobody spoke")
+    fields["due_at"] = timezone.now() + _patience(call, turn.question.id)
+    if not _may_raise_an_alert(turn):
+        return _write(call, fields)
+    with transaction.atomic():
+        call.family.lock()
+        if is_stored := _write(call, fields):
+            outcomes.take_stock(call, session, has_just_ended=False)
+        return is_stored
+
+
+def hang_up(call_id: int, ending: str, *, sid: str = "") -> None:
+    """The line has closed. `ending` says how, should it turn out that nobody was reached."""
+    while (call := find(pk=call_id, ended_at=None)) and not (sid and call.sid and sid != call.sid):
+        if _end(call, session_of(call), {}, ending):
+            return
+
+
+def session_of(call: Call, models: Sequence[Extractor] = ()) -> Session:
+    return Session(call.checkin.script, State.load(call.state), models)
+
+
+def closed(session: Session) -> Session:
+    """The session once its line has closed, which it may have done before anything was asked."""
+    if not session.done and not session.state.to_ask:
+        session.state.outcome = Outcome.NO_ANSWER
+    session.hang_up()
+    return session
+
+
+def _respond(call: Call, session: Session, heard: Heard) -> Turn:
+    if not call.by_text and (turn := voicemail.screen(call, session, heard)):
+        return turn
+    if heard.keys:
+        return session.press(heard.keys)
+    if heard.is_over and not heard.words:
+        return Turn("")
+    return session.respond(heard.words)
+
+
+def _may_raise_an_alert(turn: Turn) -> bool:
+    """Most turns raise nothing, and need neither the family's lock nor her thresholds."""
+    if (said := turn.heard) is None:
+        return False
+    return bool(said.flags) or said.question == NEEDS_HELP or (said.question in URGENT_QUESTIONS and bool(said.value))
+
+
+def _patience(call: Call, question_id: str) -> timedelta:
+    if question_id == NEEDS_HELP:
+        return TIME_TO_DECLINE_HELP_BY_TEXT if call.by_text else TIME_TO_DECLINE_HELP
+    return TIME_TO_TEXT_BACK if call.by_text else TIME_TO_REPLY
+
+
+@transaction.atomic
+def _end(call: Call, session: Session, fields: dict[str, Any], ending: str) -> bool:
+    call.family.lock()
+    has_just_ended, nobody = call.ended_at is None, outcomes.reached_nobody(closed(session))
+    ending = (call.ending or ending) if nobody else ""
+    if is_stored := _write(call, fields | {"ended_at": call.ended_at or timezone.now(), "ending": ending, "due_at": None}):
+        outcomes.take_stock(call, session, has_just_ended=has_just_ended)
+    return is_stored
+
+
+def _write(call: Call, fields: dict[str, Any]) -> bool:
+    fields = fields | {"version": call.version + 1, "queued_at": None}
+    if not Call.across_families.filter(pk=call.pk, version=call.version).update(**fields):
+        return False
+    for name, value in fields.items():
+        setattr(call, name, value)
+    return True
+
+
+def _prompt(call: Call, number: int) -> Prompt:
+    turn = call.turns[number]
+    return Prompt(
+        turn["say"],
+        reply_to=("twilio-voice-turn", call.pk, number + 1) if "asks" in turn else (),
+        keys=turn.get("keys", 1),
+        hints=turn.get("hints", ""),
+        voice=call.voice,
+        speed=call.speed,
+    )

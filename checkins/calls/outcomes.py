@@ -1,0 +1,147 @@
+"""What a call means for its check-in: alerts to raise, another try, or the end. It runs under the family's lock."""
+
+from dataclasses import replace
+from datetime import timedelta
+
+from django.utils import timezone
+
+from approvals.sms.outgoing import Purpose, text
+from checkins import rules
+from checkins.alerts import ladder, owning
+from checkins.alerts.raising import raise_together
+from checkins.models import AlertSetup, Call, CallPlan, CheckIn
+from checkins.results import Outcome, Result
+from checkins.rules import Code, Finding, Severity, Summary, Thresholds
+from checkins.session import POSTPONE_MINUTES, Session
+from families import audit, live
+from families.access import Actor
+from families.history import authored_by
+from families.levels import Can
+from families.models import Door
+
+Status = CheckIn.Status
+
+ATTEMPTS = 3
+BETWEEN_ATTEMPTS = timedelta(minutes=10)
+NEVER_LEFT = "The call did not go out"
+_NOT_ABOUT_HER = (*CheckIn.UNFINISHED, Status.NOT_PLACED, Status.CANCELLED)
+
+
+def take_stock(call: Call, session: Session, *, has_just_ended: bool) -> None:
+    """Safe to repeat, and for words that arrive after their call has ended."""
+    checkin = call.family.checkins.select_related("recipient").get(pk=call.checkin_id)
+    checkin.recipient.family = call.family
+    result = session.result
+    if result.stop_requested:
+        _withdraw_consent(checkin, Door.TEXT if call.by_text else Door.CALL)
+    was_overtaken = not has_just_ended and session.done and checkin.calls.filter(pk__gt=call.pk).exists()
+    if not session.done or was_overtaken or checkin.status in (Status.CLOSED, Status.CANCELLED):
+        _raise(checkin, result if result.stop_requested else replace(result, outcome=Outcome.IN_PROGRESS))
+    elif result.outcome is Outcome.POSTPONED:
+        if not checkin.is_finished:
+            checkin.postponements, checkin.misses = session.state.postponements, 0
+            try_again(checkin, after=timedelta(minutes=POSTPONE_MINUTES))
+        _raise(checkin, result)
+    elif not reached_nobody(session):
+        _finish(checkin, result)
+    elif has_just_ended:
+        _miss(checkin, call, result)
+
+
+def reached_nobody(session: Session) -> bool:
+    """A check-in is judged by its answers: a greeting that was taken for speech is none."""
+    result = session.result
+    says_nothing = not result.answers and not any(said.flags for said in result.utterances)
+    return session.should_retry or (result.outcome is Outcome.ABANDONED and says_nothing)
+
+
+def try_again(checkin: CheckIn, after: timedelta) -> None:
+    checkin.status, checkin.due_at, checkin.queued_at = Status.WAITING, timezone.now() + after, None
+    checkin.save()
+    live.changed(checkin.family_id)
+
+
+def close(checkin: CheckIn, status: Status) -> None:
+    checkin.status, checkin.due_at = status, None
+    checkin.save()
+    live.changed(checkin.family_id)
+
+
+def give_up(checkin: CheckIn, why: str) -> None:
+    """Nobody has heard from her, and that is as serious as her not answering."""
+    close(checkin, Status.NOT_PLACED)
+    _record(checkin, [Finding(Code.CHECKIN_INCOMPLETE, Severity.HIGH, "The check-in could not be placed", (f"{why}.",))])
+
+
+def _miss(checkin: CheckIn, call: Call, result: Result) -> None:
+    checkin.misses += 1
+    if checkin.misses < ATTEMPTS:
+        # A text has had its wait already, and a late reply needs an open check-in to land in.
+        try_again(checkin, after=timedelta(0) if call.by_text else BETWEEN_ATTEMPTS)
+    elif checkin.calls.exclude(ending=NEVER_LEFT).exists():
+        _finish(checkin, replace(result, outcome=Outcome.NO_ANSWER))
+    else:
+        give_up(checkin, "Twilio could not be reached")
+
+
+def _finish(checkin: CheckIn, result: Result) -> None:
+    summary = rules.summarize(result)
+    for measure in CheckIn.MEASURES:
+        setattr(checkin, measure, getattr(summary, measure))
+    messages = [words for question, words in result.messages if question.id != "pain_where"]
+    _pass_on(checkin, [words for words in messages if words not in checkin.messages])
+    checkin.messages = messages
+    close(checkin, Status(result.outcome))
+    _raise(checkin, result)
+    if result.outcome is Outcome.COMPLETED:
+        recipient = checkin.recipient
+        if unanswered := list(recipient.alerts.unresolved().filter(code=Code.NO_ANSWER)):
+            owning.resolve(unanswered, None, f"{recipient.name} has now answered a check-in.")
+
+
+def _raise(checkin: CheckIn, result: Result) -> None:
+    limits = CallPlan.of(checkin.recipient).limits
+    history = [] if result.outcome is Outcome.IN_PROGRESS else _history(checkin, limits)
+    _record(checkin, rules.evaluate(result, history, limits))
+
+
+def _history(checkin: CheckIn, limits: Thresholds) -> list[Summary]:
+    earlier = checkin.recipient.checkins.filter(started_at__lte=checkin.started_at).exclude(pk=checkin.pk)
+    latest = earlier.exclude(status__in=_NOT_ABOUT_HER).order_by("-started_at", "-pk")
+    enough = max(limits.mood_window, limits.days_running * CallPlan.MOST_TIMES)
+    return [each.summary for each in latest.only("recipient", "day", "status", *CheckIn.MEASURES)[:enough]]
+
+
+def _record(checkin: CheckIn, findings: list[Finding]) -> None:
+    """Each is raised once in a check-in, or again if it grows worse. Otherwise it only gains her further words."""
+    raised = {Code(code): Severity(found["severity"]) for code, found in checkin.findings.items()}
+    new = rules.not_yet_raised(findings, raised)
+    for finding in findings:
+        if finding in new or finding.severity is raised[finding.code]:
+            checkin.findings[finding.code] = {"severity": finding.severity, "message": finding.message}
+            if finding not in new:
+                checkin.alerts.filter(code=finding.code).update(message=finding.message, reasons=finding.reasons)
+    if findings:
+        checkin.save(update_fields=["findings"])
+        live.changed(checkin.family_id)
+    if new:
+        raise_together(checkin.recipient, new, checkin=checkin)
+
+
+def _pass_on(checkin: CheckIn, messages: list[str]) -> None:
+    if not messages:
+        return
+    recipient = checkin.recipient
+    rungs = ladder.rungs_about(recipient, AlertSetup.of(checkin.family))
+    if reader := ladder.first_reachable(filter(ladder.sees_alerts, rungs)):
+        quoted = " ".join(f'"{words}"' for words in messages)
+        text(reader, f"From {recipient.first_name}'s check-in: {quoted}", Purpose.DIGEST, needs=[Can.SEE_ALERTS])
+
+
+def _withdraw_consent(checkin: CheckIn, door: Door) -> None:
+    recipient = checkin.recipient
+    if (plan := CallPlan.of(recipient)).consent_phone:
+        plan.set_consent(False, f"{recipient.first_name} asked for the check-ins to stop, during one")
+        with authored_by(recipient.person_id, f"By {recipient.name}"):
+            plan.save()
+        audit.record(Actor.of(recipient, door), audit.Action.WRITE, "Withdrew consent to check-ins", whose=recipient)

@@ -1,0 +1,191 @@
+"""Opens check-ins when their time comes, and places each attempt. All of it runs under the family's lock."""
+
+from datetime import datetime, timedelta
+from typing import Any
+
+from celery import shared_task
+from django.conf import settings
+from django.db import IntegrityError, transaction
+from django.utils import timezone
+
+from approvals import twilio
+from approvals.effects import outbox
+from approvals.models import Effect
+from approvals.sms.outgoing import Purpose, text, why_unreachable
+from checkins.alerts import digests
+from checkins.calls import briefing, outcomes
+from checkins.calls.adapter import CallAdapter
+from checkins.models import Call, CallPlan, CheckIn
+from checkins.session import Session
+from families import clock, jobs, live
+from families.models import Member, Tick
+
+Origin, Status = CheckIn.Origin, CheckIn.Status
+
+#: Any later than this, the portal was down. It may be night by now, so the family is told instead.
+TOO_LATE = timedelta(hours=2)
+#: From placing a call to someone picking up: Twilio's queue, the ringing, and a greeting.
+TIME_TO_PICK_UP = timedelta(minutes=5)
+TIME_TO_TEXT_BACK = timedelta(minutes=20)
+LINE_BUSY = timedelta(minutes=1)
+WAS_DOWN = "The portal was not running at the time"
+LAST_SLOT = "last scheduled call"
+
+
+def unfinished(recipient: Member) -> CheckIn | None:
+    if checkin := recipient.checkins.filter(status__in=CheckIn.UNFINISHED).first():
+        checkin.family = recipient.family
+    return checkin
+
+
+def open_checkin(plan: CallPlan, origin: Origin, at: datetime, **fields: Any) -> CheckIn:
+    recipient = plan.recipient
+    digests.owe(recipient.family)
+    live.changed(recipient.family_id)
+    return recipient.family.checkins.create(
+        recipient=recipient,
+        origin=origin,
+        started_at=at,
+        day=clock.wall_time(at, recipient.zone).date(),
+        script_source=plan.script_for(at),
+        **fields,
+    )
+
+
+def call_now(plan: CallPlan) -> None:
+    """One that is waiting to try again is brought forward."""
+    checkin = unfinished(plan.recipient) or open_checkin(plan, Origin.REQUESTED, timezone.now())
+    outcomes.try_again(checkin, after=timedelta(0))
+    jobs.enqueue(place, checkin.pk, lane=jobs.Lane.EFFECTS)
+
+
+def open_call(checkin: CheckIn, plan: CallPlan, *, by_text: bool = False, sid: str | None = None) -> Call:
+    """Raises IntegrityError if the line is in use."""
+    state = briefing.first_state(checkin, by_text=by_text)
+    # Nobody picks up a text, so its first turn is taken here.
+    turns = [{"heard": "", "say": Session(checkin.script, state).start().say}] if by_text else []
+    with transaction.atomic():
+        call = checkin.family.calls.create(
+            checkin=checkin,
+            phone=plan.recipient.phone,
+            by_text=by_text,
+            voice=plan.voice,
+            speed=plan.speed,
+            sid=sid,
+            state=state.dump(),
+            turns=turns,
+            due_at=timezone.now() + (TIME_TO_TEXT_BACK if by_text else TIME_TO_PICK_UP),
+        )
+    checkin.status, checkin.due_at, checkin.queued_at = Status.IN_PROGRESS, None, None
+    checkin.save()
+    live.changed(checkin.family_id)
+    return call
+
+
+def why_not_placed(plan: CallPlan) -> str:
+    """What would stop a check-in from going out now, or nothing."""
+    recipient = plan.recipient
+    if not recipient.phone:
+        return f"{recipient.first_name} has no phone number here"
+    if not plan.has_consent:
+        return f"{recipient.first_name} has not agreed to check-ins on this number"
+    if plan.by_text:
+        return (why := why_unreachable(recipient)) and f"{recipient.first_name} {why}"
+    today = recipient.family.calls.filter(placed_at__gt=timezone.now() - timedelta(days=1), by_text=False)
+    if today.count() >= settings.DAILY_CALLS_PER_FAMILY:
+        return f"The family has reached its limit of {settings.DAILY_CALLS_PER_FAMILY} check-in calls a day"
+    return ""
+
+
+def _is_switched_off(plan: CallPlan, moment: datetime, *, despite_pause: bool = False) -> bool:
+    """People chose this, so it raises no alert."""
+    recipient = plan.recipient
+    is_gone = recipient.died or not (recipient.is_current and recipient.is_recipient)
+    return is_gone or not plan.consent_phone or (not despite_pause and recipient.is_paused(moment))
+
+
+@shared_task
+@transaction.atomic
+def open_scheduled(plan_id: int) -> None:
+    now = timezone.now()
+    due = CallPlan.across_families.filter(pk=plan_id, due_at__lte=now).select_related("recipient__family")
+    if not (found := due.first()):
+        return
+    found.recipient.family.lock()
+    if not ((plan := due.first()) and (at := plan.due_at)):
+        return
+    recipient = plan.recipient
+    # After an outage, times that are long past make one alert between them, and one that is recent is still placed.
+    due.update(due_at=plan.next_time(max(at, now - TOO_LATE)) if recipient.is_current else None, queued_at=None)
+    if _is_switched_off(plan, at):
+        if recipient.is_current and not recipient.died:
+            digests.owe(recipient.family)
+    elif not unfinished(recipient) and not recipient.checkins.filter(origin=Origin.SCHEDULED, started_at=at).exists():
+        checkin = open_checkin(plan, Origin.SCHEDULED, at)
+        if now - at > TOO_LATE:
+            outcomes.give_up(checkin, WAS_DOWN)
+        else:
+            outcomes.try_again(checkin, after=timedelta(0) if plan.by_text else _next_free_slot(now) - now)
+            jobs.enqueue(place, checkin.pk, lane=jobs.Lane.EFFECTS)
+
+
+def _next_free_slot(now: datetime) -> datetime:
+    """Staggers the calls of all the families who chose the same time."""
+    last, is_new = Tick.objects.select_for_update().get_or_create(name=LAST_SLOT, defaults={"at": now})
+    if not is_new:
+        last.at = max(now, last.at + timedelta(minutes=1) / settings.SCHEDULED_CALLS_PER_MINUTE)
+        last.save()
+    return last.at
+
+
+@shared_task
+@transaction.atomic
+def place(checkin_id: int) -> None:
+    now = timezone.now()
+    due = CheckIn.across_families.filter(pk=checkin_id, due_at__lte=now).select_related("recipient__family")
+    if not (found := due.first()):
+        return
+    found.recipient.family.lock()
+    if not ((checkin := due.first()) and checkin.due_at):
+        return
+    checkin.family, plan = checkin.recipient.family, CallPlan.of(checkin.recipient)
+    if _is_switched_off(plan, now, despite_pause=checkin.origin != Origin.SCHEDULED):
+        outcomes.close(checkin, Status.CANCELLED)
+    elif why := WAS_DOWN if now - checkin.due_at > TOO_LATE else why_not_placed(plan):
+        outcomes.give_up(checkin, why)
+    else:
+        _dial(checkin, plan)
+
+
+def _dial(checkin: CheckIn, plan: CallPlan) -> None:
+    try:
+        call = open_call(checkin, plan, by_text=plan.by_text)
+    except IntegrityError:
+        outcomes.try_again(checkin, after=LINE_BUSY)
+        return
+    if call.by_text:
+        text(checkin.recipient, call.turns[0]["say"], Purpose.REMINDER, topic=call.topic, patience=TIME_TO_TEXT_BACK)
+    else:
+        outbox.queue(checkin.family, CheckInCall.kind, topic=call.topic, payload={"call": call.pk, "phone": call.phone})
+
+
+class CheckInCall(CallAdapter):
+    kind = "call"
+
+    def why_unwanted(self, effect: Effect) -> str:
+        call = Call.across_families.select_related("checkin__recipient__family").get(pk=effect.payload["call"])
+        if call.ended_at or call.sid:
+            return "The call was answered or given up in the meantime"
+        plan = CallPlan.of(call.checkin.recipient)
+        is_off = _is_switched_off(plan, timezone.now(), despite_pause=call.checkin.origin != Origin.SCHEDULED)
+        return "Calls to this number were stopped" if is_off or plan.recipient.phone != call.phone else ""
+
+    def addresses(self, effect: Effect) -> tuple[str, str]:
+        call_id = effect.payload["call"]
+        return twilio.callback_url("twilio-voice-turn", call_id, 0), twilio.callback_url("twilio-voice-resume", call_id)
+
+
+@jobs.on_sweep
+def _find_due() -> None:
+    jobs.enqueue_due(CallPlan.across_families.all(), open_scheduled, jobs.Lane.CHORES)
+    jobs.enqueue_due(CheckIn.across_families.all(), place, jobs.Lane.EFFECTS)

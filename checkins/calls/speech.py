@@ -1,0 +1,50 @@
+"""What passes between a phone line and the portal at each turn. Twilio's webhooks and the sandbox both speak it."""
+
+from dataclasses import dataclass
+
+from checkins.models import CallPlan
+from checkins.simulation import MAX_REPLY_LENGTH
+
+ENDINGS = frozenset({"completed", "busy", "no-answer", "failed", "canceled"})
+
+
+def storable(words: str) -> str:
+    """PostgreSQL refuses NUL. Of an absurdly long reply the end is kept, where the worst of it usually is."""
+    return words.replace("\0", " ").strip()[-MAX_REPLY_LENGTH:]
+
+
+@dataclass(frozen=True)
+class Heard:
+    sid: str = ""
+    #: Who is ringing, on an incoming call.
+    caller: str = ""
+    status: str = "in-progress"
+    answered_by: str = ""
+    words: str = ""
+    keys: str = ""
+    #: On a fallback request, the address that failed.
+    failed_url: str = ""
+
+    @property
+    def is_over(self) -> bool:
+        return self.status in ENDINGS
+
+    @property
+    def seems_a_machine(self) -> bool:
+        return self.answered_by.startswith(("machine", "fax"))
+
+
+@dataclass(frozen=True)
+class Prompt:
+    """Say this, then listen for a reply to send to `reply_to`. With nowhere to send one, hang up."""
+
+    say: str = ""
+    #: A URL's name and its arguments.
+    reply_to: tuple[str | int, ...] = ()
+    #: How many keys an answer can take.
+    keys: int = 1
+    keys_only: bool = False
+    #: Words to expect, which helps the speech recogniser.
+    hints: str = ""
+    voice: str = CallPlan.Voice.JOANNA
+    speed: int = CallPlan.Speed.NORMAL

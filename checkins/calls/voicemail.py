@@ -1,0 +1,43 @@
+"""Tells a person from a recording. Voicemail is not an answer, and a slow speaker is not voicemail."""
+
+from checkins.calls.speech import Heard
+from checkins.extraction import extract
+from checkins.extraction.words import any_of, plain
+from checkins.models import Call
+from checkins.scripts.model import Question, QuestionType
+from checkins.session import Session, Turn
+
+MOST_TRIES = 2
+#: It doubles as the message that voicemail records, so it holds nothing about health.
+ANYONE_THERE = Question(
+    id="_anyone_there",
+    type=QuestionType.YES_NO,
+    ask="If you are there, press 1 or say hello. If not, you can ring this number back at any time.",
+)
+_RECORDING = any_of(
+    r"leave (?:a|your|me a|us a) (?:\w+ )?(?:message|name)|(?:after|at) the (?:tone|beep)|voice ?mail|mailbox"
+    r"|answering machine|record your (?:message|name)|(?:youve|you have) reached|(?:take|taking) your call"
+    r"|come to the phone|(?:is|are|am) (?:not available|unavailable)|your call has been forwarded|reason for calling"
+)
+
+
+def screen(call: Call, session: Session, heard: Heard) -> Turn | None:
+    """The next turn, for as long as no person has spoken. None once the reply is the session's to take."""
+    state = session.state
+    if session.done or any(said.text for said in state.utterances):
+        return None
+    is_recording = bool(_RECORDING.search(plain(heard.words)))
+    if state.to_ask and not is_recording:
+        return None
+    # "I can't come to the phone, I've fallen" is no recording.
+    is_alarming = bool(extract(ANYONE_THERE, heard.words, state.today, session.models).flags)
+    state.to_ask, state.utterances = [], []
+    if is_alarming:
+        session.start()
+        return None
+    is_pick_up = not call.turns
+    if is_recording or (is_pick_up and heard.seems_a_machine):
+        tries = sum(turn.get("asks") == ANYONE_THERE.id for turn in call.turns)
+        greeting = f"This is {state.caller}, calling for {state.name}."
+        return Turn(f"{greeting} {ANYONE_THERE.ask}", ANYONE_THERE) if tries < MOST_TRIES else Turn("")
+    return session.start() if is_pick_up or heard.words or heard.keys else Turn("")

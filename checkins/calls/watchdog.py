@@ -1,0 +1,67 @@
+"""Ends calls: when Twilio says that they are over, and when nothing more is heard of them."""
+
+from typing import Any
+
+from celery import shared_task
+from django.db import transaction
+from django.dispatch import receiver
+from django.utils import timezone
+
+from approvals.effects.outbox import effect_settled
+from approvals.models import Effect
+from checkins.calls import adapter, conversation, outcomes
+from checkins.calls.carrier import CallRecord
+from checkins.calls.placing import CheckInCall
+from checkins.calls.speech import Heard
+from checkins.models import Call
+from families import jobs
+
+State = Effect.State
+
+
+def take_status(effect_id: int, attempt: int, heard: Heard) -> None:
+    if not (effect := Effect.across_families.filter(pk=effect_id, kind__in=adapter.KINDS).first()):
+        return
+    record = CallRecord(heard.sid, heard.status, heard.answered_by)
+    if effect.kind == CheckInCall.kind and heard.is_over:
+        conversation.hang_up(effect.payload["call"], adapter.judge(record).detail or "Nobody spoke", sid=heard.sid)
+    adapter.take_status(effect, attempt, record)
+
+
+@shared_task
+@transaction.atomic
+def give_up_on(call_id: int) -> None:
+    which = {"pk": call_id, "due_at__lte": timezone.now()}
+    if not (found := conversation.find(**which)):
+        return
+    found.family.lock()
+    # An ordinary turn does not take the family's lock, so the row is held against one as well.
+    if not (call := Call.across_families.filter(**which).select_for_update().first()):
+        return
+    effect = found.family.effects.filter(topic=call.topic).first()
+    if call.version or effect is None:
+        conversation.hang_up(call.pk, "Nobody spoke")
+    elif effect.state == State.REFUSED and (call.by_text or not effect.reference):
+        # Trying again would only be refused again, and keep the family waiting.
+        Call.across_families.filter(pk=call.pk).update(ended_at=timezone.now(), ending=effect.detail, due_at=None)
+        outcomes.give_up(call.checkin, effect.detail)
+    elif not effect.reference:
+        conversation.hang_up(call.pk, outcomes.NEVER_LEFT)
+    else:
+        conversation.hang_up(call.pk, "No reply came" if call.by_text else effect.detail or "Nobody spoke")
+
+
+@receiver(effect_settled)
+def _look_at_once(effect: Effect, **_: Any) -> None:
+    """A call that ended unanswered need not wait for its deadline."""
+    is_delivered = effect.state == State.VERIFIED or (effect.state == State.ACCEPTED and effect.message_id)
+    if is_delivered or effect.detail == adapter.VOICEMAIL or not effect.topic.startswith("call:"):
+        return
+    call_id = int(effect.topic.removeprefix("call:"))
+    if Call.across_families.filter(pk=call_id, version=0, ended_at=None).update(due_at=timezone.now(), queued_at=None):
+        jobs.enqueue(give_up_on, call_id, lane=jobs.Lane.ALERTS)
+
+
+@jobs.on_sweep
+def _find_due() -> None:
+    jobs.enqueue_due(Call.across_families.all(), give_up_on, jobs.Lane.ALERTS)

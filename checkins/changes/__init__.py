@@ -1,0 +1,1 @@
+"""What people may change about check-ins and alerts."""

@@ -1,0 +1,192 @@
+"""This app's sections of the family file: call set-up, who hears of alerts, past check-ins, and alerts."""
+
+from collections.abc import Iterator
+from typing import Annotated
+
+from pydantic import Field
+
+from checkins.changes.calls import PlanFields, Slot
+from checkins.changes.routing import MOST_RUNGS, HoursFields, NotifierFields
+from checkins.models import AlertSetup, CallPlan, CheckIn, OnCall
+from checkins.rules import Code, Severity, Thresholds
+from families import clock
+from families.fields import AS_TYPED, Name, Title, WallTime
+from families.file.format import Dumping, Entry, Loading, Mistake, Section
+from families.models import Member
+
+IMPORTED = "Active when the family was imported"
+
+
+class About(Entry):
+    recipient: Name | None = Field(default=None, alias="for")
+
+
+class PlanEntry(PlanFields, About):
+    thresholds: Thresholds = Thresholds()
+    #: Left out, an active care recipient consents. Either way it counts only with --keep-status.
+    consents: bool | None = None
+    consent_note: Annotated[str, Field(max_length=400)] = ""
+    consent_at: WallTime | None = None
+
+
+class Calls(Section[PlanEntry]):
+    name = "calls"
+
+    def dump(self, dumping: Dumping) -> Iterator[PlanEntry]:
+        for member in dumping.members.values():
+            if member.is_recipient and member.is_current:
+                plan = CallPlan.of(member)
+                yield PlanEntry(
+                    recipient=dumping.recipient(member.pk),
+                    times=[Slot(at=at, script=script) for at, script in plan.slots],
+                    thresholds=plan.limits,
+                    consents=plan.has_consent,
+                    consent_note=plan.consent_note,
+                    consent_at=plan.consent_at and dumping.wall(plan.consent_at),
+                    **{name: getattr(plan, name) for name in PlanFields.model_fields.keys() - {"times"}},
+                )
+
+    def load(self, loading: Loading, entry: PlanEntry) -> None:
+        plan = CallPlan.of(loading.recipient(entry.recipient))
+        if plan.pk:
+            raise Mistake("for", f"{plan.recipient.name}'s calls are given twice")
+        entry.write_to(plan)
+        plan.limits = entry.thresholds
+        if entry.consents is None:
+            _consent_if_active(plan)
+        elif loading.keep_status:
+            plan.set_consent(entry.consents, entry.consent_note)
+            plan.consent_at = entry.consent_at and loading.instant(entry.consent_at)
+        plan.save()
+
+    def finish(self, loading: Loading) -> None:
+        for member in loading.members.values():
+            if member.is_recipient and member.is_active and not (plan := CallPlan.of(member)).pk:
+                _consent_if_active(plan)
+                plan.save()
+
+
+def _consent_if_active(plan: CallPlan) -> None:
+    """Only an import that keeps statuses makes anyone active."""
+    if plan.recipient.status == Member.Status.ACTIVE and plan.recipient.phone:
+        plan.set_consent(True, IMPORTED)
+
+
+class SetupEntry(NotifierFields, Entry):
+    ladder: list[Name] = Field(default=[], max_length=MOST_RUNGS)
+
+
+class AlertSetups(Section[SetupEntry]):
+    """One entry at most. The webhook's secret is never written out, so it must be entered again."""
+
+    name = "alert_setup"
+
+    def dump(self, dumping: Dumping) -> Iterator[SetupEntry]:
+        if (setup := AlertSetup.of(dumping.family)).pk:
+            # Unchecked: the operator may have barred the address since, and that must not stop an export.
+            yield SetupEntry.model_construct(
+                ladder=[dumping.name(pk) for pk in setup.ladder],
+                **{name: getattr(setup, name) or None for name in NotifierFields.model_fields},
+            )
+
+    def load(self, loading: Loading, entry: SetupEntry) -> None:
+        if (setup := AlertSetup.of(loading.family)).pk:
+            raise Mistake("", "a family has only one")
+        entry.write_to(setup)
+        setup.ladder = list(dict.fromkeys(loading.member(name, "ladder").pk for name in entry.ladder))
+        setup.save()
+
+
+class HoursEntry(HoursFields, Entry):
+    member: Name
+
+
+class OnCallHours(Section[HoursEntry]):
+    name = "on_call"
+
+    def dump(self, dumping: Dumping) -> Iterator[HoursEntry]:
+        for hours in dumping.family.on_call.order_by("pk"):
+            fields = {name: getattr(hours, name) for name in HoursFields.model_fields}
+            yield HoursEntry(member=dumping.name(hours.member_id), **fields)
+
+    def load(self, loading: Loading, entry: HoursEntry) -> None:
+        if (hours := OnCall.of(loading.member(entry.member, "member"))).pk:
+            raise Mistake("member", f"{entry.member}'s hours are given twice")
+        entry.write_to(hours)
+        hours.save()
+
+
+class Exchange(Entry):
+    heard: Annotated[str, Field(max_length=10_000, pattern=r"^[^\x00]*$")] = ""
+    say: Annotated[str, Field(max_length=10_000, pattern=r"^[^\x00]*$")] = ""
+
+
+class Found(Entry):
+    severity: Annotated[Severity, AS_TYPED]
+    message: Title
+
+
+class CheckInEntry(About):
+    at: WallTime
+    status: Annotated[CheckIn.Status, AS_TYPED] = CheckIn.Status.COMPLETED
+    mood: Annotated[float, Field(ge=1, le=5)] | None = None
+    pain: Annotated[float, Field(ge=0, le=10)] | None = None
+    took_meds: bool | None = None
+    has_eaten: bool | None = None
+    slept_well: bool | None = None
+    findings: dict[Code, Found] = {}
+    transcript: list[Exchange] = Field(default=[], max_length=2000)
+
+
+class CheckIns(Section[CheckInEntry]):
+    """Her charts and her usual mood come from these."""
+
+    name = "checkins"
+    always = {"status"}
+
+    def dump(self, dumping: Dumping) -> Iterator[CheckInEntry]:
+        finished = dumping.family.checkins.exclude(status__in=CheckIn.UNFINISHED).order_by("started_at", "pk")
+        for checkin in finished.prefetch_related("calls").iterator(chunk_size=500):
+            turns = (turn for call in checkin.calls.all() for turn in call.turns)
+            yield CheckInEntry(
+                recipient=dumping.recipient(checkin.recipient_id),
+                at=dumping.wall(checkin.started_at),
+                status=CheckIn.Status(checkin.status),
+                findings=checkin.findings,
+                transcript=[Exchange(heard=turn["heard"], say=turn["say"]) for turn in turns],
+                **{name: getattr(checkin, name) for name in CheckIn.MEASURES},
+            )
+
+    def load(self, loading: Loading, entry: CheckInEntry) -> None:
+        if entry.status in CheckIn.UNFINISHED:
+            raise Mistake("status", "only a finished check-in can be imported")
+        recipient, at = loading.recipient(entry.recipient), loading.instant(entry.at)
+        checkin = loading.family.checkins.create(
+            recipient=recipient,
+            origin=CheckIn.Origin.IMPORTED,
+            started_at=at,
+            day=clock.wall_time(at, recipient.zone).date(),
+            **entry.model_dump(mode="json", include={"status", "findings", *CheckIn.MEASURES}),
+        )
+        if turns := [exchange.model_dump() for exchange in entry.transcript]:
+            loading.family.calls.create(checkin=checkin, turns=turns, placed_at=at, ended_at=at)
+
+
+class AlertEntry(Entry):
+    code: str
+    severity: str
+    state: str = ""
+    about: str = ""
+    at: WallTime | None = None
+    message: str = ""
+    reasons: list[str] = []
+
+
+class Alerts(Section[AlertEntry]):
+    name = "alerts"
+    is_export_only = True
+
+    def dump(self, dumping: Dumping) -> Iterator[AlertEntry]:
+        for alert in dumping.family.alerts.order_by("pk"):
+            fields = {name: getattr(alert, name) for name in ("code", "severity", "state", "message", "reasons")}
+            yield AlertEntry(about=dumping.name(alert.subject_id), at=dumping.wall(alert.raised_at), **fields)

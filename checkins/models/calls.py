@@ -1,0 +1,233 @@
+from datetime import datetime, time, timedelta
+from typing import Any
+
+from django.db import models
+from django.utils import timezone
+from simple_history.models import HistoricalRecords
+
+from checkins.results import Outcome
+from checkins.rules import Summary, Thresholds
+from checkins.scripts.loading import BUNDLED, bundled, parse_script
+from checkins.scripts.model import Script
+from families import clock
+from families.models import Due, Family, FamilyRecord, Member, due_index
+
+#: Stands beside the bundled scripts' names for the family's own.
+OWN_SCRIPT = "own"
+
+
+def every_day() -> list[int]:
+    return list(range(7))
+
+
+class CallPlan(FamilyRecord, Due):
+    """How and when one care recipient is checked on. It is due at her next scheduled time."""
+
+    class Voice(models.TextChoices):
+        JOANNA = "Polly.Joanna", "Woman, American"
+        MATTHEW = "Polly.Matthew", "Man, American"
+        AMY = "Polly.Amy", "Woman, British"
+        BRIAN = "Polly.Brian", "Man, British"
+
+    class Speed(models.IntegerChoices):
+        NORMAL = 100
+        SLOWER = 85
+        SLOWEST = 70
+
+    MOST_TIMES = 4
+
+    family = models.ForeignKey(Family, on_delete=models.CASCADE, related_name="call_plans")
+    recipient = models.OneToOneField(Member, on_delete=models.CASCADE, related_name="call_plan")
+    #: Each time of day in her own zone, with the name of its script: {"09:00": "morning"}.
+    times = models.JSONField(default=dict, blank=True)
+    #: Monday is 0.
+    days = models.JSONField(default=every_day)
+    own_script = models.TextField(blank=True)
+    by_text = models.BooleanField(default=False)
+    voice = models.CharField(max_length=32, choices=Voice, default=Voice.JOANNA)
+    speed = models.PositiveSmallIntegerField(choices=Speed, default=Speed.NORMAL)
+    thresholds = models.JSONField(default=dict, blank=True)
+    #: The number that she agreed to be called on. Empty if she has not agreed, or has taken it back.
+    consent_phone = models.CharField(max_length=16, blank=True)
+    #: Who recorded her latest word on it, and how she gave it.
+    consent_note = models.CharField(max_length=400, blank=True)
+    consent_at = models.DateTimeField(null=True, blank=True)
+    history = HistoricalRecords(excluded_fields=["due_at", "queued_at"])
+
+    class Meta:
+        indexes = [due_index("call_plan_due")]
+
+    def __str__(self) -> str:
+        return f"Call plan {self.pk}"
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        # A time that has just come is left for the sweep. Moving it on here would skip that check-in.
+        if not (self.due_at and self.due_at <= timezone.now()):
+            self.due_at = self.next_time(timezone.now())
+        super().save(*args, **kwargs)
+
+    @classmethod
+    def of(cls, recipient: Member) -> "CallPlan":
+        """Her plan, or an empty one that is not saved yet."""
+        plan = cls.across_families.filter(recipient=recipient).first() or cls()
+        plan.family, plan.recipient = recipient.family, recipient
+        return plan
+
+    @property
+    def has_consent(self) -> bool:
+        return bool(self.consent_phone) and self.consent_phone == self.recipient.phone
+
+    def set_consent(self, granted: bool, note: str) -> None:
+        self.consent_phone = self.recipient.phone if granted else ""
+        self.consent_note, self.consent_at = note, timezone.now()
+
+    @property
+    def limits(self) -> Thresholds:
+        return Thresholds.model_validate(self.thresholds)
+
+    @limits.setter
+    def limits(self, limits: Thresholds) -> None:
+        self.thresholds = limits.model_dump(exclude_defaults=True)
+
+    @property
+    def slots(self) -> list[tuple[time, str]]:
+        return sorted((time.fromisoformat(at), script) for at, script in self.times.items())
+
+    def next_time(self, after: datetime) -> datetime | None:
+        """Always later than `after`, and once per time and date whatever the clocks do."""
+        zone = self.recipient.zone
+        days = (clock.wall_time(after, zone).date() + timedelta(days=ahead) for ahead in range(8))
+        moments = (clock.at(day, at, zone) for day in days if day.weekday() in self.days for at, _ in self.slots)
+        return next((moment for moment in moments if moment > after), None)
+
+    def script_for(self, moment: datetime) -> str:
+        """The script of the latest time that has come that day, as a bundled one's name or the family's own text."""
+        now = clock.wall_time(moment, self.recipient.zone).time()
+        first = self.slots[0][1] if self.slots else OWN_SCRIPT if self.own_script else BUNDLED[0]
+        name = next((script for at, script in reversed(self.slots) if at <= now), first)
+        return self.own_script if name == OWN_SCRIPT else name
+
+
+class CheckIn(FamilyRecord, Due):
+    """One check on one person, over however many calls it takes. It is due when the next should be placed.
+
+    waiting <-> in progress -> one of the endings.
+    """
+
+    class Status(models.TextChoices):
+        WAITING = "waiting"
+        IN_PROGRESS = "in_progress"
+        COMPLETED = "completed"
+        EMERGENCY = "emergency"
+        ABANDONED = "abandoned", "Ended part-way"
+        STOPPED = "stopped", "Asked to stop"
+        NO_ANSWER = "no_answer", "No answer"
+        NOT_PLACED = "not_placed", "Could not be placed"
+        #: A relative vouched for her.
+        CLOSED = "closed", "Seen in person"
+        CANCELLED = "cancelled", "Not checked"
+
+    class Origin(models.TextChoices):
+        SCHEDULED = "scheduled"
+        REQUESTED = "requested"
+        RANG_IN = "rang_in"
+        IMPORTED = "imported"
+
+    UNFINISHED = (Status.WAITING, Status.IN_PROGRESS)
+
+    family = models.ForeignKey(Family, on_delete=models.CASCADE, related_name="checkins")
+    recipient = models.ForeignKey(Member, on_delete=models.CASCADE, related_name="checkins")
+    origin = models.CharField(max_length=16, choices=Origin)
+    started_at = models.DateTimeField(default=timezone.now)
+    #: In her own zone.
+    day = models.DateField()
+    #: A bundled script's name, or a copy of the family's own, which may be edited in mid-call.
+    script_source = models.TextField()
+    status = models.CharField(max_length=16, choices=Status, default=Status.WAITING)
+    #: Calls that reached nobody, since it began or was last put off.
+    misses = models.PositiveSmallIntegerField(default=0)
+    postponements = models.PositiveSmallIntegerField(default=0)
+    closed_by = models.ForeignKey(Member, on_delete=models.SET_NULL, null=True, blank=True, related_name="+")
+    #: What it has raised so far, by code: the severity and message of each.
+    findings = models.JSONField(default=dict, blank=True)
+    #: Her answers to text questions, which are for the family to read.
+    messages = models.JSONField(default=list, blank=True)
+    mood = models.FloatField(null=True, blank=True)
+    pain = models.FloatField(null=True, blank=True)
+    took_meds = models.BooleanField(null=True, blank=True)
+    has_eaten = models.BooleanField(null=True, blank=True)
+    slept_well = models.BooleanField(null=True, blank=True)
+
+    MEASURES = ("mood", "pain", "took_meds", "has_eaten", "slept_well")
+
+    class Meta:
+        verbose_name = "check-in"
+        indexes = [
+            due_index("checkin_due"),
+            models.Index(fields=["recipient", "started_at"], name="checkin_by_recipient"),
+            models.Index(fields=["family", "started_at"], name="checkin_by_family"),
+        ]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["recipient", "started_at"], condition=models.Q(origin="scheduled"), name="one_checkin_per_time"
+            ),
+            models.UniqueConstraint(
+                fields=["recipient"],
+                condition=models.Q(status__in=["waiting", "in_progress"]),
+                name="one_checkin_at_a_time",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"Check-in {self.pk}"
+
+    @property
+    def script(self) -> Script:
+        source = self.script_source
+        return bundled(source) if source in BUNDLED else parse_script(source)
+
+    @property
+    def is_finished(self) -> bool:
+        return self.status not in self.UNFINISHED
+
+    @property
+    def summary(self) -> Summary:
+        outcome = Outcome.COMPLETED if self.status == self.Status.CLOSED else Outcome(self.status)
+        return Summary(day=self.day, outcome=outcome, **{name: getattr(self, name) for name in self.MEASURES})
+
+
+class Call(FamilyRecord, Due):
+    """One attempt at a check-in, by phone or by text. It is due when the watchdog should give up on it."""
+
+    family = models.ForeignKey(Family, on_delete=models.CASCADE, related_name="calls")
+    checkin = models.ForeignKey(CheckIn, on_delete=models.CASCADE, related_name="calls")
+    phone = models.CharField(max_length=16)
+    by_text = models.BooleanField(default=False)
+    voice = models.CharField(max_length=32, blank=True)
+    speed = models.PositiveSmallIntegerField(default=CallPlan.Speed.NORMAL)
+    #: Twilio's id, from the moment that someone or something picks up.
+    sid = models.CharField(max_length=64, unique=True, null=True, blank=True)
+    #: The session as of the last reply. The hang-up is left out, so that words which arrive after it still count.
+    state = models.JSONField(default=dict)
+    #: What was heard and said at each turn. A webhook that comes twice is answered from here.
+    turns = models.JSONField(default=list, blank=True)
+    #: Raised by every writer, because a reply is understood outside the transaction that stores it.
+    version = models.PositiveIntegerField(default=0)
+    placed_at = models.DateTimeField(default=timezone.now)
+    ended_at = models.DateTimeField(null=True, blank=True)
+    #: How it ended, in words, when nobody was reached.
+    ending = models.CharField(max_length=200, blank=True)
+
+    class Meta:
+        ordering = ["pk"]
+        indexes = [due_index("call_due"), models.Index(fields=["family", "placed_at"], name="call_by_family")]
+        constraints = [
+            models.UniqueConstraint(fields=["phone"], condition=models.Q(ended_at=None), name="one_call_per_line")
+        ]
+
+    def __str__(self) -> str:
+        return f"Call {self.pk}"
+
+    @property
+    def topic(self) -> str:
+        return f"call:{self.pk}"
