@@ -49,7 +49,11 @@ class Line:
     def reply(self, words: str) -> None:
         """A bare number stands for the keypad."""
         self.transcript.append((True, words))
-        self._send(Heard(self.sid, self.phone, keys=words) if words.isdecimal() else Heard(self.sid, words=words, caller=self.phone))
+        self._send(
+            Heard(self.sid, self.phone, keys=words)
+            if words.isdecimal()
+            else Heard(self.sid, words=words, caller=self.phone)
+        )
 
     def hang_up(self) -> None:
         self.status = "completed" if self.is_connected else "no-answer"

@@ -116,7 +116,9 @@ def _days(family: Family) -> list[Day]:
 
 def _in_brief(days: list[Day]) -> str:
     well = [day.name for day in days if day.is_well]
-    rest = sorted((day for day in days if not day.is_well), key=lambda day: -worst(day.alerts).rank if day.alerts else 1)
+    rest = sorted(
+        (day for day in days if not day.is_well), key=lambda day: -worst(day.alerts).rank if day.alerts else 1
+    )
     lines = ["Today's check-ins:", *(day.in_brief() for day in rest[:MOST_NAMED])]
     if len(rest) > MOST_NAMED:
         lines.append(f"{len(rest) - MOST_NAMED} more need a look.")

@@ -1,4 +1,4 @@
-"""Tells one rung of the ladder: by text, call and email, each an effect of its own so that one failing stops no other."""
+"""Tells one rung: by text, call and email. Each is an effect of its own, so that one failing stops no other."""
 
 from datetime import timedelta
 

@@ -17,7 +17,9 @@ MOST_MENTIONED = 3
 def first_state(checkin: CheckIn, *, by_text: bool) -> State:
     recipient = checkin.recipient
     note = " ".join([*_appointments(checkin), *_visitors(recipient)])
-    if by_text and (Can.SEE_APPOINTMENTS not in PERMISSIONS[recipient.access] or Screen.for_member(recipient).leaks(note)):
+    if by_text and (
+        Can.SEE_APPOINTMENTS not in PERMISSIONS[recipient.access] or Screen.for_member(recipient).leaks(note)
+    ):
         note = ""  # The last check before a text leaves would withhold the whole farewell.
     return State(
         name=recipient.first_name,
@@ -55,7 +57,9 @@ def _appointments(checkin: CheckIn) -> list[str]:
     """Today's, and any that was booked since she was last reached."""
     recipient, tonight = checkin.recipient, _end_of_day(checkin.recipient)
     ahead = recipient.appointments.filter(cancelled=False, start__gte=timezone.now())
-    lines = [f"Today you have {each.title} at {_at(each.start, recipient)}." for each in ahead.filter(start__lt=tonight)]
+    lines = [
+        f"Today you have {each.title} at {_at(each.start, recipient)}." for each in ahead.filter(start__lt=tonight)
+    ]
     reached = recipient.checkins.filter(status=CheckIn.Status.COMPLETED).order_by("-started_at")
     if last := reached.values_list("started_at", flat=True).first():
         added = Appointment.history.filter(recipient=recipient, history_type="+", history_date__gt=last)
@@ -72,7 +76,9 @@ def _visitors(recipient: Member) -> list[str]:
         return []
     shifts = availability.shifts_between(family, now, _end_of_day(recipient)).filter(start__gte=now)
     covered = shifts.exclude(assignee=None).select_related("assignee")[:MOST_MENTIONED]
-    return [f"{each.assignee.first_name} is coming at {_at(each.start, recipient)}." for each in covered if each.assignee]
+    return [
+        f"{each.assignee.first_name} is coming at {_at(each.start, recipient)}." for each in covered if each.assignee
+    ]
 
 
 def _at(moment: datetime, recipient: Member) -> str:

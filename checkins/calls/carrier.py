@@ -63,7 +63,9 @@ class TwilioCarrier:
 
     def placed_to(self, phone: str) -> list[CallRecord]:
         with twilio.session() as client:
-            return [_record(call) for call in client.calls.list(to=phone, from_=settings.TWILIO_FROM_NUMBER, limit=PAGE)]
+            return [
+                _record(call) for call in client.calls.list(to=phone, from_=settings.TWILIO_FROM_NUMBER, limit=PAGE)
+            ]
 
 
 def _record(call: Any) -> CallRecord:

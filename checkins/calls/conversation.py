@@ -129,7 +129,9 @@ def _end(call: Call, session: Session, fields: dict[str, Any], ending: str) -> b
     call.family.lock()
     has_just_ended, nobody = call.ended_at is None, outcomes.reached_nobody(closed(session))
     ending = (call.ending or ending) if nobody else ""
-    if is_stored := _write(call, fields | {"ended_at": call.ended_at or timezone.now(), "ending": ending, "due_at": None}):
+    if is_stored := _write(
+        call, fields | {"ended_at": call.ended_at or timezone.now(), "ending": ending, "due_at": None}
+    ):
         outcomes.take_stock(call, session, has_just_ended=has_just_ended)
     return is_stored
 

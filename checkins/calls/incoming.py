@@ -28,7 +28,9 @@ def answer(heard: Heard, *, was_asked_who: bool = False) -> Prompt:
             return calling.ring_back(heard.caller) or _no_check_in()
         if len(plans) > 1 and not was_asked_who:
             choices = (f"{key} for {plan.recipient.first_name}" for key, plan in enumerate(plans, 1))
-            return Prompt(f"Hello. Who is calling? Say your name, or press {series(choices, 'or')}.", ("twilio-voice-who",))
+            return Prompt(
+                f"Hello. Who is calling? Say your name, or press {series(choices, 'or')}.", ("twilio-voice-who",)
+            )
         call = _open(_chosen(plans, heard), heard.sid)
     return conversation.take_turn(call.pk, 0, heard)
 
@@ -44,9 +46,7 @@ def _chosen(plans: list[CallPlan], heard: Heard) -> CallPlan:
     """When it is still unclear, the first. The session then asks whether it is her."""
     words = plain(heard.words).split()
     named = (
-        plan
-        for key, plan in enumerate(plans, 1)
-        if heard.keys == str(key) or plain(plan.recipient.first_name) in words
+        plan for key, plan in enumerate(plans, 1) if heard.keys == str(key) or plain(plan.recipient.first_name) in words
     )
     return next(named, plans[0])
 
@@ -66,6 +66,6 @@ def _open(plan: CallPlan, sid: str) -> Call:
 
 def _no_check_in() -> Prompt:
     return Prompt(
-        "This is an automatic check-in line, and nobody answers it. To reach the care team, send a text to this number. "
+        "This is an automatic check-in line, and nobody answers it. To reach the care team, text this number. "
         f"In an emergency, hang up and call {' '.join(settings.EMERGENCY_NUMBER)}."
     )

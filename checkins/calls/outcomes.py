@@ -70,7 +70,9 @@ def close(checkin: CheckIn, status: Status) -> None:
 def give_up(checkin: CheckIn, why: str) -> None:
     """Nobody has heard from her, and that is as serious as her not answering."""
     close(checkin, Status.NOT_PLACED)
-    _record(checkin, [Finding(Code.CHECKIN_INCOMPLETE, Severity.HIGH, "The check-in could not be placed", (f"{why}.",))])
+    _record(
+        checkin, [Finding(Code.CHECKIN_INCOMPLETE, Severity.HIGH, "The check-in could not be placed", (f"{why}.",))]
+    )
 
 
 def _miss(checkin: CheckIn, call: Call, result: Result) -> None:

@@ -79,7 +79,9 @@ class SetNotifiers(NotifierFields, RoutingChange):
     can_be_undone = False
 
     #: None keeps the present one, unless the address has changed.
-    webhook_secret: str | None = Field(default=None, min_length=SHORTEST_SECRET, max_length=200, exclude=True, repr=False)
+    webhook_secret: str | None = Field(
+        default=None, min_length=SHORTEST_SECRET, max_length=200, exclude=True, repr=False
+    )
 
     def check(self, scope: Scope) -> None:
         if self.webhook_url and not self._secret(AlertSetup.of(scope.family)):
