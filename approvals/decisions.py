@@ -55,6 +55,21 @@ def decide(actor: Actor, approval_id: int, *, approve: bool, digest: str | None 
     return Result(Status.DONE, f"Approved. {result.text}", approval, result.created)
 
 
+@transaction.atomic
+def withdraw(actor: Actor, approval_id: int) -> Result:
+    """A requester takes back their own request."""
+    actor.family.lock()
+    actor = actor.refreshed()
+    approval = actor.family.approvals.filter(pk=approval_id, requester=actor.member).first()
+    if approval is None or actor.member is None or not actor.can(Can.SEE_TEAM, *map(Can, approval.reveals)):
+        audit.record(actor, audit.Action.DENY, f"Withdraw approval {approval_id}")
+        return Result(Status.DENIED, NOT_ALLOWED)
+    if approval.state != State.PENDING:
+        return Result(Status.INVALID, say_ending(approval), approval)
+    _end(approval, State.REJECTED, actor)
+    return Result(Status.DONE, f"Withdrawn, so nothing changed: {approval.summary}.", approval)
+
+
 def _may_decide(actor: Actor) -> bool:
     if actor.member is None or not actor.can(Can.APPROVE):
         return False
@@ -64,9 +79,10 @@ def _may_decide(actor: Actor) -> bool:
 
 def say_ending(approval: Approval) -> str:
     decider = approval.decided_by.name if approval.decided_by else ""
+    refused = "withdrew" if approval.decided_by_id == approval.requester_id else "rejected"
     return {
         State.APPROVED: f"{decider} approved this, and it is done: {approval.summary}.",
-        State.REJECTED: f"{decider} rejected this, so nothing changed: {approval.summary}.",
+        State.REJECTED: f"{decider} {refused} this, so nothing changed: {approval.summary}.",
         State.EXPIRED: f"Nobody approved this within 24 hours, so nothing changed: {approval.summary}.",
         State.STALE: f"Things have changed since this was asked, so it was not applied: {approval.summary}.",
     }[State(approval.state)]

@@ -14,10 +14,16 @@ from approvals.sms.outgoing import Purpose, text, why_closed
 from families import audit, jobs, live
 from families.access import Actor
 from families.history import authored_by
+from families.levels import SEES
 from families.models import Door, Family, Member, Shift
 
 
-def tell_of_access(member: Member, news: str, purpose: Purpose = Purpose.NOTICE) -> None:
+def tell_of_level(member: Member) -> None:
+    changed = f"Your access on the {member.family.name} care team has changed."
+    _tell(member, f"{changed} You can now see {SEES[member.access]}.", Purpose.NOTICE)
+
+
+def _tell(member: Member, news: str, purpose: Purpose) -> None:
     """By text, or by email to a member whom no text can reach."""
     if member.status != Member.Status.ACTIVE:
         return
@@ -29,7 +35,7 @@ def tell_of_access(member: Member, news: str, purpose: Purpose = Purpose.NOTICE)
 
 def remove(member: Member) -> str:
     """Returns a sentence about the shifts that this leaves open, if any."""
-    tell_of_access(member, f"You've been taken off the {member.family.name} care team.", Purpose.DOORSTEP)
+    _tell(member, f"You've been taken off the {member.family.name} care team.", Purpose.DOORSTEP)
     outbox.cancel(member.family, invitations.topic(member), "They were taken off the team")
     member.status = Member.Status.REMOVED
     member.save()

@@ -1,6 +1,7 @@
 """Changes that are read back to their own requester, and made on a yes."""
 
 from datetime import timedelta
+from typing import Any
 
 from django.db import transaction
 
@@ -38,7 +39,6 @@ def read_back(actor: Actor, change: Change, question: str = "") -> Result:
         return cleared
     if cleared.verdict.decision == Decision.REQUIRE_HUMAN or actor.member is None:
         return gate.carry_out(cleared)
-    ReadBack.ask(
-        actor.member, label="my question", kind=change.kind, change=change.payload(), basis=cleared.scope.basis()
-    )
+    frozen: dict[str, Any] = {"kind": change.kind, "change": change.payload(), "basis": cleared.scope.basis()}
+    ReadBack.ask(actor.member, label="my question", is_offer=bool(question), **frozen)
     return Result(Status.PENDING, question or f"{cleared.summary}?")

@@ -2,6 +2,7 @@
 
 from copy import copy
 from datetime import datetime, time, timedelta
+from typing import Any
 
 from django.utils import timezone
 from pydantic import BaseModel, ConfigDict, Field
@@ -194,7 +195,7 @@ class RecordDoses(Change):
         report = {"status": self.status, "recorded_by": scope.actor.member, "recorded_at": timezone.now()}
         replaced: list[str] = []
         for dose in self.doses:
-            which = {"medication_id": dose.medication_id, "due": scope.instant(dose.due)}
+            which: dict[str, Any] = {"medication_id": dose.medication_id, "due": scope.instant(dose.due)}
             replaced += map(say_already_recorded, scope.family.doses.filter(**which).exclude(status=self.status))
             scope.created.append(scope.family.doses.update_or_create(**which, defaults=report)[0])
         said = " ".join([f"Recorded {self._say(scope)}.", *(f"{each} This replaces that." for each in replaced)])

@@ -171,7 +171,6 @@ class RemoveMember(ChangeToOneMember):
 
     def apply(self, scope: Scope) -> str:
         member = scope.member(self.member_id)
-        scope.told.add(member.pk)
         return f"{member.name} is off the team.{leaving.remove(member)}"
 
 
@@ -194,9 +193,7 @@ class ChangeAccess(ChangeToOneMember):
         member = scope.member(self.member_id)
         member.access = self.access
         member.save()
-        scope.told.add(member.pk)
-        changed = f"Your access on the {scope.family.name} care team has changed."
-        leaving.tell_of_access(member, f"{changed} You can now see {SEES[self.access]}.")
+        leaving.tell_of_level(member)
         released = "" if availability.can_work_shifts(member) else leaving.release_shifts(member)
         return f"{member.name} can now see {SEES[self.access]}.{released}"
 

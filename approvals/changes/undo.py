@@ -6,6 +6,7 @@ from django.apps import apps
 from django.db import IntegrityError, transaction
 from django.utils import timezone
 
+from approvals import leaving
 from approvals.change import Change, Invalid, Scope
 from approvals.changes.health import doubled_by
 from approvals.changes.shift_news import cover_topic
@@ -34,7 +35,7 @@ class Undo(Change):
 
     def needs_sign_in(self, scope: Scope) -> bool:
         versions = self._versions(scope)
-        return any(isinstance(version.instance, Member) and version.access == Access.FULL for version in versions)
+        return any(version.instance_type is Member and version.access == Access.FULL for version in versions)
 
     def needed_to_read(self, scope: Scope) -> list[Can]:
         return [Can(codename) for codename in self._applied(scope).reveals]
@@ -50,7 +51,7 @@ class Undo(Change):
         if not applied.versions:
             raise Invalid(f"That can't be taken back: {applied.summary}.")
         latest = {(type(version), version.id): version for version in self._versions(scope)}
-        if any(latest_version(version.instance) != version.pk for version in latest.values()):
+        if any(latest_version(_as_it_was(version)) != version.pk for version in latest.values()):
             raise Invalid(BUILT_ON)
         # A rehearsal finds what no version shows, such as a dose recorded for a new medicine.
         with transaction.atomic():
@@ -62,7 +63,11 @@ class Undo(Change):
 
     def apply(self, scope: Scope) -> str:
         applied = self._applied(scope)
+        levels = dict(scope.family.members.active().values_list("pk", "access"))
         self._revert(scope)
+        for member in scope.family.members.active():
+            if member.access != levels.get(member.pk):
+                leaving.tell_of_level(member)
         applied.undone = True
         applied.save()
         for member in scope.family.members.filter(pk__in=applied.told):
@@ -80,13 +85,18 @@ class Undo(Change):
         return scope.get(AppliedChange, self.applied_id)
 
     def _versions(self, scope: Scope) -> list[Any]:
-        return [apps.get_model(label)._default_manager.get(pk=pk) for label, pk in self._applied(scope).versions]
+        written = self._applied(scope).versions
+        found = {
+            label: apps.get_model(label)._default_manager.in_bulk([pk for each, pk in written if each == label])
+            for label in {label for label, _ in written}
+        }
+        return [found[label][pk] for label, pk in written]
 
     def _revert(self, scope: Scope) -> None:
         versions = self._versions(scope)
         for version in versions:
             if version.instance_type is Shift:
-                questions.close_topic(scope.family, cover_topic(version.instance))
+                questions.close_topic(scope.family, cover_topic(_as_it_was(version)))
         try:
             restored = [_revert(version) for version in reversed(versions)]
         except IntegrityError as error:  # Another row refers to it, or has taken its place.
@@ -97,9 +107,14 @@ class Undo(Change):
             raise Invalid("I can't undo that, because it would leave nobody with full access.")
 
 
+def _as_it_was(version: Any) -> Any:
+    # Not `version.instance`, which needs an `objects` manager.
+    return version.instance_type(**{field.attname: getattr(version, field.attname) for field in version.tracked_fields})
+
+
 def _revert(version: Any) -> Any:
     if version.history_type == "-":
-        (row := version.instance).save(force_insert=True)
+        (row := _as_it_was(version)).save(force_insert=True)
         return row
     row = version.instance_type._default_manager.get(pk=version.id)
     if version.history_type == "+":
@@ -124,6 +139,9 @@ def _clashes(row: Any) -> bool:
             return availability.shifts_between(row.family, row.start, row.end).filter(assignee=row.member).exists()
         case Medication(stopped=False):
             return (other := doubled_by(row)) is not None and other.pk > row.pk
-        case Member(is_current=True):
-            return row.family.members.current().exclude(pk=row.pk).filter(name__iexact=row.name).exists()
+        case Member():
+            has_shifts = row.family.shifts.filter(assignee=row, cancelled=False, end__gt=timezone.now()).exists()
+            if has_shifts and not (row.is_current and availability.can_work_shifts(row)):
+                return True
+            return row.is_current and row.family.members.current().filter(name__iexact=row.name).count() > 1
     return False

@@ -18,6 +18,7 @@ Delivery = Message.Delivery
 NOT_CONNECTED = "Twilio is not connected, so no text can be sent"
 OPTED_OUT = 21610
 WORTH_ONE_RETRY = {30001, 30003, 30008}
+BAD_NUMBER = {"21211", "21614", "21635", "30004", "30005", "30006"}
 ERRORS = {
     OPTED_OUT: "This number has opted out of texts",
     21211: "The number is not valid",
@@ -90,7 +91,8 @@ class SmsAdapter(Adapter):
         if outcome.code == str(OPTED_OUT):
             optouts.opt_out(message.phone, method="carrier block")
         if message.delivery in (Delivery.FAILED, Delivery.WITHHELD) and outcome.code != WITHDRAWN:
-            failures.tell_of(message)
+            is_certain = effect.state != State.NEEDS_PERSON or not effect.attempts
+            failures.tell_of(message, is_certain=is_certain, is_bad_number=outcome.code in BAD_NUMBER)
 
 
 def take_status(effect_id: int, attempt: int, receipt: Receipt) -> None:

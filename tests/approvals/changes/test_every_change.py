@@ -1,0 +1,153 @@
+"""One example of every change to a family's records, put to each access level, another family, and UNDO."""
+
+from datetime import timedelta
+
+import pytest
+from django.db import transaction
+
+from approvals import gate
+from approvals.change import Change, _kinds
+from approvals.changes.undo import Undo
+from approvals.policy import NOT_ALLOWED
+from families.access import Actor, add_member
+from families.file import transfer
+from families.models import Door
+from families.privacy.screen import Screen
+from tests.support import cast
+
+EARLIER, LATER, LATEST = "2027-02-01T08:00", "2027-02-10T10:00", "2027-02-10T12:00"
+LEVELS = ("cora", "ben", "ned", "dee", "lou")
+#: By kind: whether it is Done, Pending or refused for each level, from full down to limited; and its fields.
+#: The records are Ada's or Rose's, so they are someone else's to all five. The `ids` fixture names them.
+EXAMPLES = {
+    "add_shift": ("DD---", {"leg": {"title": "Walk", "start": LATER, "end": LATEST, "assignee_id": "ada"}}),
+    "assign_shift": ("DPP--", {"shift_id": "adas", "assignee_id": None}),
+    "move_shift": ("DPP--", {"shift_id": "adas", "start": LATER, "end": LATEST}),
+    "cancel_shift": ("DPP--", {"shift_id": "adas"}),
+    "swap_shifts": ("DPP--", {"first_id": "adas", "second_id": "open"}),
+    "share_out": ("DPP--", {"shift_ids": ["open"], "member_ids": ["ada", "ben"]}),
+    "ask_for_cover": ("DDD--", {"shift_id": "open", "member_ids": ["ada"]}),
+    "mark_away": ("DPP--", {"member_id": "ada", "start": "2027-02-02", "end": "2027-02-03"}),
+    "clear_away": ("DPP--", {"away_id": "away"}),
+    "add_appointment": ("DD---", {"recipient_id": "rose", "title": "Dentist", "start": LATER}),
+    "move_appointment": ("DD---", {"appointment_id": "appointment", "start": LATER}),
+    "cancel_appointment": ("DD---", {"appointment_id": "appointment"}),
+    "start_medication": ("PP-P-", {"recipient_id": "rose", "name": "Senna", "times": ["21:00"]}),
+    "change_medication": ("PP-P-", {"medication_id": "medication", "dose": "20 mg"}),
+    "stop_medication": ("PP-P-", {"medication_id": "medication"}),
+    "record_doses": ("DD---", {"doses": [{"medication_id": "medication", "due": EARLIER}], "status": "missed"}),
+    "set_health_profile": ("DP-P-", {"recipient_id": "rose", "allergies": ["latex"]}),
+    "set_insurance": ("D----", {"recipient_id": "rose", "insurance": "Seaside Mutual"}),
+    "add_members": ("DPPPP", {"people": [{"name": "Sam Oak", "phone": "202-555-0140"}]}),
+    "invite_members": ("DPPPP", {"member_ids": ["newcomer"]}),
+    "remove_member": ("PPPPP", {"member_id": "ada"}),
+    "change_access": ("PPPPP", {"member_id": "ada", "access": "provider"}),
+    "update_profile": ("DPPPP", {"member_id": "ada", "relationship": "aide", "quiet_from": "9 pm"}),
+    "set_reminder": ("DDD--", {"member_id": "ada", "at": LATER, "text": "Bring the key"}),
+    "cancel_reminder": ("D----", {"reminder_id": "reminder"}),
+    "pause_care": ("DPPPP", {"member_id": "rose", "start": LATER, "end": LATEST}),
+    "resume_care": ("DPPPP", {"member_id": "rose"}),
+    "record_death": ("DPPPP", {"recipient_id": "rose"}),
+    "set_dose_reminders": ("DP-P-", {"on": True}),
+    "add_note": ("DDDD-", {"text": "She slept well"}),
+    "relay": ("DDDDD", {"member_ids": ["ada"], "text": "Running late"}),
+    "keep_lesson": ("DD-D-", {"text": "Pat is her niece", "replaces": ["lesson"]}),
+    "retire_lesson": ("D----", {"lesson_id": "lesson"}),
+}  # fmt: skip
+each_kind = pytest.mark.parametrize("kind", EXAMPLES)
+
+
+@pytest.fixture
+def ids(world):
+    family, ada, rose = world.family, world.ada, world.rose
+    march = {"start": cast.NOW + timedelta(days=30), "end": cast.NOW + timedelta(days=31)}
+    for shift in family.shifts.all():
+        shift.title, shift.title_shared = "Fetch Eliquis", False
+        shift.save()
+    family.pauses.create(member=rose, **march)
+    rows = {
+        "ada": ada,
+        "ben": world.ben,
+        "rose": rose,
+        "newcomer": add_member(family, name="Ivy Cole", phone="+12025550141", access="limited"),
+        "adas": family.shifts.get(assignee=ada),
+        "open": family.shifts.get(assignee=None),
+        "away": family.away.create(member=ada, **march),
+        "appointment": family.appointments.get(),
+        "medication": world.medication("Lisinopril"),
+        "reminder": family.reminders.create(member=ada, at=march["end"], due_at=march["end"], text="Bins"),
+        "lesson": family.lessons.create(author=ada, text="Pat is her daughter"),
+    }
+    return {name: row.pk for name, row in rows.items()}
+
+
+def example(kind, ids):
+    def fill(value):
+        if isinstance(value, dict):
+            return {key: fill(item) for key, item in value.items()}
+        return list(map(fill, value)) if isinstance(value, list) else ids.get(value, value)
+
+    return Change.load(kind, fill(EXAMPLES[kind][1]))
+
+
+def records(family):
+    family.refresh_from_db()
+    return {name: rows for name, rows in transfer.dump(family).items() if name not in ("approvals", "former_members")}
+
+
+def carry_through(world, change):
+    result = world.submit(world.cora, change)
+    return world.decide(world.cora, result.approval) if result.approval else result
+
+
+def test_no_change_lacks_an_example():
+    ours = {kind for kind, change in _kinds.items() if change.__module__.startswith("approvals.changes.")}
+    assert ours - {"undo"} == set(EXAMPLES)
+
+
+@each_kind
+def test_each_level_gets_its_verdict_and_nobody_is_told_more_than_they_may_know(world, ids, kind):
+    change, before, verdicts = example(kind, ids), records(world.family), ""
+    for member in (getattr(world, name) for name in LEVELS):
+        with transaction.atomic():
+            result = gate.submit(Actor.of(member, Door.TEXT), change)
+            verdicts += {"done": "D", "pending": "P", "denied": "-"}.get(result.status, result.text)
+            entry = world.family.audit_log.first()
+            assert entry.who == member.name
+            assert entry.action == {"done": "write", "pending": "propose", "denied": "deny"}[result.status]
+            assert result.is_done or records(world.family) == before
+            said = [(member, result.text), *((text.member, text.body) for text in world.family.messages.all())]
+            assert not [words for reader, words in said if Screen.for_member(reader).leaks(words)]
+            transaction.set_rollback(True)
+        world.family.refresh_from_db()
+    assert verdicts == EXAMPLES[kind][0]
+
+
+def test_another_familys_records_and_missing_ones_get_the_same_refusal(world, ids):
+    cast.load(cast.BIRCHES)
+    before, naming_a_record = records(world.family), EXAMPLES.keys() - {"add_members", "set_dose_reminders", "add_note"}
+    for kind in naming_a_record:
+        for named in (ids, dict.fromkeys(ids, 10**12)):
+            result = world.submit(world.oona, example(kind, named))
+            assert (kind, result.status, result.text) == (kind, "denied", NOT_ALLOWED)
+    assert records(world.family) == before
+    assert not world.twilio.messages
+
+
+@each_kind
+def test_undo_puts_everything_back_or_says_that_it_cannot(world, ids, kind):
+    change, before = example(kind, ids), records(world.family)
+    assert Change.load(kind, change.payload()) == change
+    assert carry_through(world, change).is_done
+    applied, changed = world.family.applied_changes.last(), records(world.family)
+
+    undone = carry_through(world, Undo(applied_id=applied.pk))
+
+    if change.can_be_undone:
+        assert changed != before
+        assert (undone.is_done, records(world.family)) == (True, before)
+        assert bool(undone.approval) == bool(applied.approval)
+        assert "already been undone" in world.submit(world.cora, Undo(applied_id=applied.pk)).text
+    else:
+        assert undone.text.startswith("That can't be taken back")
+    assert not world.family.messages.exclude(delivery="sent").exists()

@@ -1,0 +1,52 @@
+import pytest
+
+from approvals.changes.health import ChangeMedication, RecordDoses, StartMedication, with_reported_changes
+
+
+def start(world, name="Lisinopril", **fields):
+    return StartMedication(recipient_id=world.rose.pk, name=name, **fields)
+
+
+def record(world, member, status, due="2027-02-01T08:00"):
+    dose = {"medication_id": world.medication("Lisinopril").pk, "due": due}
+    return world.submit(member, RecordDoses(doses=[dose], status=status))
+
+
+def test_a_medicine_may_be_listed_again_with_another_dose_at_another_time(world):
+    result = world.approved(world.ben, start(world, dose="5 mg", times=["20:00"]))
+    assert result.approval.summary == "Start Rose on Lisinopril 5 mg at 8 PM, as well as Lisinopril 10 mg at 8 AM"
+    [evening] = result.created
+    assert "given twice" in world.submit(world.ben, ChangeMedication(medication_id=evening.pk, times=["08:00"])).text
+    assert world.approved(world.ben, ChangeMedication(medication_id=evening.pk, dose="10 mg")).is_done
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {},
+        {"dose": "10mg", "times": ["20:00"]},
+        {"dose": "5 mg", "times": ["08:00", "20:00"]},
+        {"name": "apixaban", "dose": "2.5 mg", "times": ["20:00"]},
+        {"name": "Advil", "dose": "400 mg", "times": []},
+    ],
+)
+def test_a_second_listing_that_could_double_a_dose_is_refused(world, fields):
+    assert "is already on the list" in world.submit(world.ben, start(world, **fields)).text
+
+
+def test_a_reported_change_flags_the_medicine_until_it_is_decided(world):
+    lisinopril = world.medication("Lisinopril").pk
+    assert "already says" in world.submit(world.dee, ChangeMedication(medication_id=lisinopril, dose="10MG")).text
+    approval = world.submit(world.dee, ChangeMedication(medication_id=lisinopril, dose="20 mg")).approval
+    assert with_reported_changes(world.family) == {lisinopril}
+    world.decide(world.cora, approval, approve=False)
+    assert with_reported_changes(world.family) == set()
+
+
+def test_a_dose_is_recorded_once_and_a_correction_says_what_it_replaces(world):
+    assert record(world, world.ada, "taken").text == "Recorded as taken: Lisinopril (Mon Feb 1 at 8 AM)."
+    assert record(world, world.ben, "taken").text == "Ada already recorded Lisinopril (Mon Feb 1 at 8 AM) as taken."
+    assert "as taken. This replaces that." in record(world, world.ben, "missed").text
+    assert world.heard(world.cora) == ["Ben recorded as missed: Lisinopril (Mon Feb 1 at 8 AM)."]
+    assert "isn't due until" in record(world, world.ben, "taken", "2027-02-02T08:00").text
+    assert world.family.doses.get().recorded_by == world.ben

@@ -1,0 +1,64 @@
+from datetime import timedelta
+from unittest.mock import Mock
+
+import pytest
+
+from families import jobs, questions
+from families.models import Question
+
+silences = []
+
+
+class Riddle(questions.QuestionKind):
+    name = "test_riddle"
+    lasts = timedelta(minutes=5)
+
+    def unanswered(self, question):
+        silences.append(question.pk)
+
+
+def test_silence_is_acted_on_once_and_an_answer_prevents_it(world):
+    silences.clear()
+    ignored, answered = Riddle.ask(world.ben), Riddle.ask(world.ada)
+    assert questions.close(answered)
+    assert not questions.close(answered)
+    questions.lapse(ignored.pk)
+    assert silences == []
+    world.wait(minutes=5)
+    questions.lapse(ignored.pk)
+    assert silences == [ignored.pk]
+
+
+def test_a_lost_hint_is_queued_again_but_not_every_second(world):
+    question, task = Riddle.ask(world.ben), Mock()
+    world.clock.shift(Riddle.lasts)
+    for seconds, hints in ((0, 1), (1, 1), (10, 2)):
+        world.clock.shift(timedelta(seconds=seconds))
+        with world.committed():
+            jobs.enqueue_due(Question.across_families.all(), task, jobs.Lane.CHORES)
+        assert task.apply_async.call_count == hints
+    assert task.apply_async.call_args.args == ((question.pk,),)
+
+
+def test_a_periodic_task_is_queued_once_a_period_however_many_sweeps(world, monkeypatch):
+    task = Mock()
+    task.name = "hourly"
+    monkeypatch.setattr(jobs, "_periodic", {task: timedelta(hours=1)})
+    for minutes in (0, 0, 59, 1, 0):
+        world.wait(minutes=minutes)
+    assert task.apply_async.call_count == 2
+
+
+@pytest.mark.logs_a_crash
+def test_one_broken_sweep_stops_no_other_and_shows_as_unhealthy(world, monkeypatch):
+    ran = []
+    monkeypatch.setattr(jobs, "_sweeps", [lambda: 1 / 0, lambda: ran.append(True)])
+    world.sweep()
+    assert ran
+    assert not jobs.has_swept_recently()
+
+
+def test_a_code_is_not_reused_while_a_phone_may_still_send_it(world, monkeypatch):
+    monkeypatch.setattr(questions, "_CODES", frozenset({"1111", "2222"}))
+    Riddle.ask(world.ben, code="1111")
+    assert {questions.fresh_code(world.family) for _ in range(10)} == {"2222"}

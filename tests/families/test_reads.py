@@ -1,0 +1,137 @@
+from datetime import timedelta
+
+import pytest
+
+from approvals.sms.outgoing import text
+from families.access import Actor
+from families.levels import Can
+from families.models import Door
+from families.reads import Forbidden, View
+from tests.support import cast
+
+FORTNIGHT = (cast.NOW - timedelta(days=1), cast.NOW + timedelta(days=13))
+EVERYONE = "cora ben ned dee lou"
+READS = {
+    "team": (lambda view: view.team, EVERYONE),
+    "shifts": (lambda view: view.shifts(*FORTNIGHT), "cora ben ned"),
+    "away": (lambda view: view.away(*FORTNIGHT), "cora ben ned"),
+    "appointments": (lambda view: view.appointments(*FORTNIGHT), "cora ben dee"),
+    "medications": (lambda view: view.medications(), "cora ben dee"),
+    "doses": (lambda view: view.doses(*FORTNIGHT), "cora ben dee"),
+    "health_profiles": (lambda view: view.health_profiles(), "cora ben dee"),
+    "insurance": (lambda view: view.insurance(), "cora"),
+    "notes": (lambda view: view.notes(10), "cora ben ned dee"),
+    "lessons": (lambda view: view.lessons(), EVERYONE),
+    "pauses": (lambda view: view.pauses(cast.NOW), EVERYONE),
+    "reminders": (lambda view: view.reminders(), EVERYONE),
+    "own texts": (lambda view: view.conversation(view.actor.member, 10), EVERYONE),
+    "Rose's texts": (lambda view: view.conversation(view.family.members.first(), 10), "cora"),
+}
+
+
+def view_of(member):
+    return View(Actor.of(member, Door.PAGE))
+
+
+def allowed(member):
+    def works(read):
+        try:
+            read(view_of(member))
+        except Forbidden:
+            return False
+        return True
+
+    return {name for name, (read, _) in READS.items() if works(read)}
+
+
+def test_each_level_reads_what_the_matrix_says_and_every_refusal_is_audited(world):
+    for name in EVERYONE.split():
+        member, expected = getattr(world, name), {read for read, (_, who) in READS.items() if name in who.split()}
+        assert allowed(member) == expected
+        assert world.family.audit_log.filter(person=member.person, action="deny").count() == len(READS) - len(expected)
+
+
+def test_a_removed_member_reads_nothing(world):
+    world.ben.retract()
+    assert allowed(world.ben) == set()
+
+
+def test_a_read_of_health_data_is_audited_once_a_view(world):
+    view = view_of(world.dee)
+    view.medications()
+    view.medications()
+    [entry] = world.family.audit_log.filter(action="read")
+    assert (entry.who, entry.what, entry.whose, entry.door) == ("Dee Rao", "medicines", "Rose Alder", "page")
+    assert Can.SEE_HEALTH in view.used
+
+
+def test_insurance_is_for_full_members_alone(world):
+    assert [profile.insurance for profile in view_of(world.ben).health_profiles()] == [""]
+    assert "HG-77120" in view_of(world.cora).insurance()[world.rose]
+
+
+def test_a_title_that_mentions_health_is_hidden_unless_a_full_member_wrote_it(world):
+    world.family.shifts.filter(title="Laundry").update(title="Pick up Eliquis", title_shared=False)
+    world.family.shifts.filter(title="Library trip").update(title="Ride to dialysis")
+    assert [shift.title for shift in view_of(world.ned).shifts(*FORTNIGHT)][2:] == ["Ride to dialysis", "Shift"]
+    assert view_of(world.ben).shifts(*FORTNIGHT)[-1].title == "Pick up Eliquis"
+
+
+def test_profiles_are_screened_too(world):
+    world.family.members.filter(pk=world.dee.pk).update(
+        relationship="glaucoma doctor", also_called=["Doc", "Dr Eliquis"]
+    )
+    [dee] = [member for member in view_of(world.lou).team if member == world.dee]
+    assert (dee.relationship, dee.also_called) == ("", ["Doc"])
+
+
+def test_notes_by_level(world):
+    write = world.family.notes.create
+    write(text="Gate code is 12", author=world.cora, about_health=False)
+    write(text="She seemed tired", author=world.ned)
+    write(text="Ankles swollen", author=world.ada)
+    write(text="Harborlight called", author=world.cora)
+    seen = {name: {note.text for note in view_of(getattr(world, name)).notes(10)} for name in ("ben", "ned", "dee")}
+    assert seen == {
+        "ben": {"Gate code is 12", "She seemed tired", "Ankles swollen"},
+        "ned": {"Gate code is 12", "She seemed tired"},
+        "dee": {"She seemed tired", "Ankles swollen"},
+    }
+    assert len(view_of(world.cora).notes(10, since=cast.NOW)) == 4
+    assert view_of(world.cora).notes(10, before=cast.NOW) == []
+
+
+def test_lessons_are_taken_to_be_about_health(world):
+    world.family.lessons.create(text="She gets muddled after four", author=world.cora)
+    own = world.family.lessons.create(text="Call me Neddy", author=world.ned)
+    assert view_of(world.ned).lessons() == [own]
+    assert len(view_of(world.ben).lessons()) == 2
+    assert world.family.audit_log.filter(action="read", what="lessons").get().who == "Ben Alder"
+
+
+def test_a_lowered_member_loses_the_texts_they_may_no_longer_see(world):
+    ben = world.ben
+    text(ben, "Eye clinic is on Tuesday", needs=[Can.SEE_APPOINTMENTS])
+    text(ben, "Lisinopril is due")
+    text(ben, "Dinner is at five")
+    ben.access = "schedule_only"
+    ben.save()
+    assert [message.body for message in view_of(ben).conversation(ben, 10)] == ["Dinner is at five"]
+
+
+def test_another_familys_member_has_no_conversation_here(world):
+    cast.load(cast.BIRCHES)
+    text(world.oona, "Hello")
+    assert view_of(world.cora).conversation(world.oona, 10) == []
+
+
+@pytest.mark.parametrize("count", [1, 20])
+def test_the_schedule_takes_the_same_queries_however_long(world, django_assert_num_queries, count):
+    for hour in range(count):
+        start = cast.NOW + timedelta(hours=hour)
+        world.family.shifts.create(
+            title="Give Eliquis", start=start, end=start + timedelta(hours=1), assignee=world.ada
+        )
+    view = view_of(world.ned)
+    with django_assert_num_queries(5):
+        assert all(shift.say_when() and str(shift.assignee) for shift in view.shifts(*FORTNIGHT))
