@@ -3,6 +3,8 @@
 from pathlib import Path
 
 from careportal.settings import environment as env
+from careportal.settings.accounts import *  # noqa: F403
+from careportal.settings.api import *  # noqa: F403
 from careportal.settings.cases import *  # noqa: F403
 from careportal.settings.checkins import *  # noqa: F403
 from families.errors import InputError
@@ -37,6 +39,10 @@ REDIS_URL = env.url("REDIS_URL", "redis", "rediss")
 IS_EMBEDDED = not REDIS_URL
 if IS_EMBEDDED:
     CHANNEL_LAYERS = {"default": {"BACKEND": "careportal.runtime.live.EmbeddedLayer"}}
+    # Rate limits live here. With the usual 300 entries, a flood of made-up addresses would push them out.
+    CACHES = {
+        "default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "OPTIONS": {"MAX_ENTRIES": 100_000}}
+    }
 elif not env.text("DATABASE_URL"):
     raise InputError("REDIS_URL needs DATABASE_URL too: the scaled mode runs on PostgreSQL")
 else:
@@ -77,9 +83,11 @@ SKILLS_DIR = DATA_DIR / "skills"
 
 INSTALLED_APPS = [
     "careportal",
-    "unfold",
+    "careportal.accounts",
+    "careportal.api",
+    "unfold.apps.BasicAppConfig",
     "unfold.contrib.simple_history",
-    "django.contrib.admin",
+    "careportal.admin.apps.OperatorAdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.sessions",
@@ -87,7 +95,13 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
     "allauth",
     "allauth.account",
+    "allauth.mfa",
+    "csp",
+    "django_filters",
     "django_htmx",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
+    "rest_framework",
     "guardian",
     "simple_history",
     # Lowest layer first: each registers its sections of the family file after those below it.
@@ -101,6 +115,7 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
+    "csp.middleware.CSPMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -133,23 +148,6 @@ WHITENOISE_USE_FINDERS = True
 MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
 TIME_ZONE = "UTC"
 USE_I18N = False
-
-# Signing in
-
-AUTH_USER_MODEL = "families.Person"
-AUTHENTICATION_BACKENDS = [
-    "allauth.account.auth_backends.AuthenticationBackend",
-    "guardian.backends.ObjectPermissionBackend",
-]
-AUTH_PASSWORD_VALIDATORS = [
-    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator", "OPTIONS": {"min_length": 10}},
-    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
-]
-ANONYMOUS_USER_NAME = None
-ACCOUNT_USER_MODEL_USERNAME_FIELD = None
-ACCOUNT_LOGIN_METHODS = {"email"}
-ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*"]
-LOGIN_REDIRECT_URL = "/"
 SIMPLE_HISTORY_HISTORY_CHANGE_REASON_USE_TEXT_FIELD = True
 SIMPLE_HISTORY_REVERT_DISABLED = True
 
