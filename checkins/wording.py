@@ -1,10 +1,10 @@
-"""A check-in in a sentence or two, for those who may see check-ins."""
+"""Check-ins and alerts in a sentence or two, for those who may see them."""
 
 from datetime import tzinfo
 
 from django.utils import timezone
 
-from checkins.models import CheckIn
+from checkins.models import Alert, CheckIn
 from checkins.scripts.model import WEEKDAYS
 from families import clock
 from families.wording import series, uncapitalize
@@ -39,3 +39,11 @@ def say_checkin(checkin: CheckIn, zone: tzinfo) -> str:
 
 def say_days(days: list[int]) -> str:
     return "every day" if len(days) == len(WEEKDAYS) else f"on {series(WEEKDAYS[day][:3].title() for day in days)}"
+
+
+def say_owner(alert: Alert) -> str:
+    if alert.state == Alert.State.RESOLVED:
+        return f"{alert.resolved_by.name} resolved it." if alert.resolved_by else "It is resolved."
+    if alert.state == Alert.State.ACKNOWLEDGED and alert.acknowledged_by:
+        return f"{alert.acknowledged_by.name} has it."
+    return "Nobody has it yet."

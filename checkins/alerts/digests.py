@@ -9,7 +9,7 @@ from django.utils import timezone
 from approvals.sms.clearance import permissions_at_phone
 from approvals.sms.outgoing import Purpose, text, text_number, why_unreachable
 from checkins.alerts import ladder, wording
-from checkins.models import AlertSetup, CheckIn, Digest, OnCall
+from checkins.models import AlertSetup, Digest, OnCall
 from checkins.models.alerts import worst
 from checkins.wording import say_checkin
 from families import clock, jobs
@@ -82,8 +82,7 @@ class Day:
 
     @property
     def was_checked(self) -> bool:
-        seen = (CheckIn.Status.COMPLETED, CheckIn.Status.CLOSED)
-        return not self.is_paused and bool(self.checkins) and self.checkins[-1].status in seen
+        return not self.is_paused and bool(self.checkins) and self.checkins[-1].was_seen
 
     @property
     def is_well(self) -> bool:

@@ -6,16 +6,19 @@ from datetime import timedelta
 from approvals import gate
 from checkins.alerts import escalation, telling
 from checkins.changes.alerts import AcknowledgeAlerts, ResolveAlerts, say_state
+from checkins.changes.calls import CloseCheckIn
 from checkins.extraction.words import plain
 from checkins.models import Alert
 from families import questions
 from families.access import Actor
 from families.levels import Can
-from families.models import Question
+from families.models import Member, Question
 from families.wording import series
 
 _TAKING = re.compile(r"ack|acknowledged?|(?:im )?on it|(?:i |ive )?(?:got|have) (?:it|this)|(?:im )?on my way")
 _RESOLVING = re.compile(r"(?:resolved?|all clear)(?: (?:for )?(?P<name>\w+))?")
+_WITH_ME = re.compile(r"(?:(?P<who>\w+)(?: is)? (?:here )?with me|im (?:here )?with (?P<whom>\w+))(?: right)?(?: now)?")
+_PRONOUNS = {"she", "shes", "her", "he", "hes", "him"}
 
 
 class AlertQuestion(questions.QuestionKind):
@@ -46,7 +49,7 @@ class AlertQuestion(questions.QuestionKind):
 
 
 def take_keyword(actor: Actor, words: str) -> str | None:
-    """The reply to "on it" or "resolved", under the family's lock. None if the text is not about an alert of theirs."""
+    """The reply to "on it", "resolved" or "she's with me", under the family's lock. None for any other text."""
     if actor.member is None or "?" in words:
         return None
     said = plain(words)
@@ -56,12 +59,30 @@ def take_keyword(actor: Actor, words: str) -> str | None:
         return " ".join(dict.fromkeys(replies)) or None
     if found := _RESOLVING.fullmatch(said):
         return _resolve_held(actor, found["name"])
+    if found := _WITH_ME.fullmatch(said):
+        return _close_checkin(actor, found["who"] or found["whom"])
     return None
+
+
+def _close_checkin(actor: Actor, word: str) -> str | None:
+    recipients = [member for member in actor.family.members.recipients() if not member.died]
+    meant = recipients if word in _PRONOUNS else [member for member in recipients if _is_called(member, word)]
+    if not (meant and actor.can(Can.SEE_ALERTS)) or actor.member in meant:
+        return None
+    if len(meant) > 1:
+        choices = (f'"{member.first_name} is with me"' for member in meant)
+        return f"Who is with you? Text {series(choices, 'or')}."
+    return gate.submit(actor, CloseCheckIn(recipient_id=meant[0].pk)).text
+
+
+def _is_called(member: Member, word: str) -> bool:
+    """Apostrophes are gone by now, so "Mom's" is "moms"."""
+    return any(word in (name, f"{name}s") for name in map(plain, (member.first_name, *member.also_called)))
 
 
 def _resolve_held(actor: Actor, name: str | None) -> str | None:
     held = actor.family.alerts.unresolved().filter(acknowledged_by=actor.member).select_related("subject")
-    alerts = [alert for alert in held if name in (None, plain(alert.subject.first_name))]
+    alerts = [alert for alert in held if name is None or _is_called(alert.subject, name)]
     if not alerts:
         return None
     if not actor.can(Can.SEE_ALERTS):

@@ -6,7 +6,7 @@ from django.utils import timezone
 from simple_history.models import HistoricalRecords
 
 from checkins.results import Outcome
-from checkins.rules import Summary, Thresholds
+from checkins.rules import Severity, Summary, Thresholds
 from checkins.scripts.loading import BUNDLED, bundled, parse_script
 from checkins.scripts.model import Script
 from families import clock
@@ -189,6 +189,19 @@ class CheckIn(FamilyRecord, Due):
     @property
     def is_finished(self) -> bool:
         return self.status not in self.UNFINISHED
+
+    @property
+    def was_seen(self) -> bool:
+        return self.status in (self.Status.COMPLETED, self.Status.CLOSED)
+
+    @property
+    def went_well(self) -> bool:
+        return self.was_seen and not self.findings
+
+    @property
+    def worst(self) -> Severity | None:
+        severities = (Severity(finding["severity"]) for finding in self.findings.values())
+        return max(severities, key=lambda severity: severity.rank, default=None)
 
     @property
     def summary(self) -> Summary:

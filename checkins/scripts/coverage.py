@@ -24,6 +24,14 @@ def only_if_mentioned(script: Script) -> dict[Code, str]:
     return _lacking(script, _HELPED_BY)
 
 
+def say_gaps(script: Script) -> list[str]:
+    never = [f"{code} can never be raised: the script has {why}." for code, why in cannot_trigger(script).items()]
+    return never + [
+        f"{code} is raised only by a passing remark: the script has {why}."
+        for code, why in only_if_mentioned(script).items()
+    ]
+
+
 def _lacking(script: Script, needs: dict[Code, str]) -> dict[Code, str]:
     asked = {question.id: question.type for question in script.by_id.values()}
     return {

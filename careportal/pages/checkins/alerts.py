@@ -1,0 +1,109 @@
+"""The alert queue, across all of a person's families, and the buttons on each alert."""
+
+from datetime import timedelta
+from typing import Any, cast
+
+from django import forms
+from django.contrib.auth.decorators import login_required
+from django.core.paginator import Paginator
+from django.db.models import Count, Q
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils import timezone
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST, require_safe
+
+from approvals import gate
+from approvals.change import Change
+from careportal.pages.checkins.cards import Card
+from careportal.pages.family import family_page, flash, return_address
+from checkins import reads
+from checkins.changes.alerts import AcknowledgeAlerts, ResolveAlerts
+from checkins.changes.calls import MarkUsual
+from checkins.models import Alert
+from checkins.models.alerts import AlertQuerySet
+from checkins.rules import Severity
+from families.levels import Can
+from families.models import Door, Person
+from families.reads import View
+
+PAGE_SIZE = 25
+RESOLVED_FOR = timedelta(days=30)
+URGENT = [severity for severity in Severity if severity.is_urgent]
+
+
+class Filters(forms.Form):
+    show = forms.ChoiceField(
+        choices=[("", "All open"), ("nobody", "Nobody has it"), ("mine", "I have it"), ("resolved", "Resolved lately")],
+        required=False,
+    )
+    severity = forms.ChoiceField(
+        choices=[("", "Any"), *((severity.value, severity.title()) for severity in reversed(Severity))], required=False
+    )
+    # An id and not a name, because no name or health word belongs in an address.
+    family = forms.TypedChoiceField(coerce=int, required=False)
+
+    def __init__(self, request: HttpRequest, families: list[tuple[int, str]]) -> None:
+        super().__init__(request.GET)
+        self.fields["family"].choices = [("", "All"), *families]  # type: ignore[attr-defined]
+
+    def apply(self, alerts: AlertQuerySet, person: Person) -> AlertQuerySet:
+        """A filter that makes no sense is dropped, which can only show more."""
+        self.is_valid()
+        chosen = self.cleaned_data
+        alerts = alerts.filter(**{name: chosen[name] for name in ("severity", "family") if chosen.get(name)})
+        match chosen.get("show"):
+            case "resolved":
+                return alerts.filter(resolved_at__gt=timezone.now() - RESOLVED_FOR).order_by("-resolved_at", "pk")
+            case "nobody":
+                alerts = alerts.unowned()
+            case "mine":
+                alerts = alerts.filter(state=Alert.State.ACKNOWLEDGED, acknowledged_by__person=person)
+        return alerts.unresolved().most_urgent_first()
+
+
+@never_cache
+@login_required
+@require_safe
+def queue(request: HttpRequest) -> HttpResponse:
+    person = cast(Person, request.user)
+    alerts = reads.queue(person)
+    filters = Filters(
+        request, list(reads.watching(person).order_by("family__name").values_list("family", "family__name"))
+    )
+    page = Paginator(filters.apply(alerts, person).select_related(*reads.WITH_PEOPLE), PAGE_SIZE).get_page(
+        request.GET.get("page")
+    )
+    shown = list(page)
+    reads.note_read(person, (alert.subject for alert in shown), Door.PAGE)
+    members = {
+        each.family_id: each for each in person.memberships.active().filter(family__in=[a.family_id for a in shown])
+    }
+    pressing = Q(state=Alert.State.OPEN, severity__in=URGENT)
+    totals = alerts.unresolved().aggregate(
+        open=Count("pk"), out_of_sight=Count("pk", filter=pressing & ~Q(pk__in=[alert.pk for alert in shown]))
+    )
+    cards = [Card(alert, members[alert.family_id]) for alert in shown if alert.family_id in members]
+    return render(request, "checkins/queue.html", {"filters": filters, "page": page, "cards": cards, "totals": totals})
+
+
+class Tap(forms.Form):
+    do = forms.ChoiceField(choices=[(word, word) for word in ("acknowledge", "resolve", "usual")])
+    seen = forms.IntegerField()
+
+    def change(self, alert_id: int) -> Change:
+        if self.cleaned_data["do"] == "usual":
+            return MarkUsual(alert_id=alert_id)
+        kind: Any = AcknowledgeAlerts if self.cleaned_data["do"] == "acknowledge" else ResolveAlerts
+        return kind(alert_ids=[alert_id], seen=self.cleaned_data["seen"])
+
+
+@family_page(Can.SEE_TEAM)
+@require_POST
+def act(request: HttpRequest, view: View, alert_id: int) -> HttpResponse:
+    if not (tap := Tap(request.POST)).is_valid():
+        raise Http404
+    if (result := gate.submit(view.actor, tap.change(alert_id))).status == gate.Status.DENIED:
+        raise Http404
+    flash(request, result)
+    return redirect(return_address(request) or "alerts")

@@ -1,0 +1,51 @@
+"""An alert as one member is shown it."""
+
+from dataclasses import dataclass
+
+from checkins.models import Alert
+from checkins.rules import Severity
+from checkins.wording import say_owner
+from families import clock
+from families.levels import Access, Role
+from families.models import Member
+
+#: The stylesheet's three levels of urgency.
+TONES = {Severity.CRITICAL: "urgent", Severity.HIGH: "urgent", Severity.MEDIUM: "soon", Severity.LOW: ""}
+
+
+@dataclass(frozen=True)
+class Card:
+    alert: Alert
+    reader: Member
+
+    @property
+    def tone(self) -> str:
+        """Once someone has it, it no longer shouts."""
+        if self.alert.state == Alert.State.RESOLVED:
+            return ""
+        tone = TONES[self.alert.level]
+        return "soon" if tone and self.alert.state == Alert.State.ACKNOWLEDGED else tone
+
+    @property
+    def severity_tone(self) -> str:
+        return TONES[self.alert.level]
+
+    @property
+    def when(self) -> str:
+        return clock.say_moment(self.alert.raised_at, self.alert.family.zone)
+
+    @property
+    def owner(self) -> str:
+        alert = self.alert
+        since = alert.resolved_at or (alert.acknowledged_at if alert.state == Alert.State.ACKNOWLEDGED else None)
+        return f"{say_owner(alert)} {f'({clock.say_moment(since, alert.family.zone)})' if since else ''}".strip()
+
+    @property
+    def may_act(self) -> bool:
+        """Only which buttons to show. The gate decides."""
+        return self.alert.state != Alert.State.RESOLVED and self.reader.pk != self.alert.subject_id
+
+    @property
+    def may_mark_usual(self) -> bool:
+        is_a_judge = self.reader.access == Access.FULL or self.reader.role == Role.CLINICIAN
+        return self.may_act and is_a_judge and self.alert.can_be_usual and self.alert.level is not Severity.LOW

@@ -1,0 +1,175 @@
+"""Check-ins and alerts as one reader may see them. Each read is authorized and goes in the audit log."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from datetime import date, datetime, time
+
+from django.db.models import Count, OuterRef, Q, QuerySet, Subquery
+from django.utils import timezone
+
+from checkins.alerts import wording
+from checkins.models import Alert, CallPlan, CheckIn
+from checkins.models.alerts import AlertQuerySet
+from checkins.rules import Severity
+from checkins.wording import say_checkin, say_owner
+from families import clock
+from families.levels import Can
+from families.models import AuditEntry, Door, FamilyGrant, Member, Person
+from families.reads import View
+from families.timeline import Event
+from families.wording import uncapitalize
+
+#: What a list of alerts shows of each.
+WITH_PEOPLE = ("family", "subject", "acknowledged_by", "resolved_by", "checkin")
+
+
+@dataclass(frozen=True)
+class Latest:
+    """How one care recipient was when last heard from."""
+
+    recipient: Member
+    checkin: CheckIn | None
+    is_paused: bool
+
+    @property
+    def is_recent(self) -> bool:
+        return self.checkin is not None and (timezone.now() - self.checkin.started_at).days < 1
+
+    @property
+    def is_well(self) -> bool:
+        """Never during a pause, and never on the strength of an old check-in."""
+        return not self.is_paused and self.is_recent and self.checkin is not None and self.checkin.went_well
+
+    @property
+    def words(self) -> str:
+        last = say_checkin(self.checkin, self.recipient.zone) if self.checkin else "No check-in yet."
+        return f"Not being checked: calls are paused. {last}" if self.is_paused else last
+
+
+@dataclass
+class Standing:
+    """One family at a glance."""
+
+    worst: Severity | None = None
+    open_count: int = 0
+    latest: list[Latest] = field(default_factory=list)
+
+
+def latest(view: View) -> list[Latest]:
+    view.open(Can.SEE_ALERTS, "check-ins and alerts")
+    return _latest(view.family.members.recipients())
+
+
+def unresolved(view: View) -> list[Alert]:
+    view.open(Can.SEE_ALERTS, "check-ins and alerts")
+    return list(view.family.alerts.unresolved().most_urgent_first().select_related(*WITH_PEOPLE))
+
+
+def asked_to_check(view: View) -> list[tuple[Alert, str]]:
+    """For a reader who may not see alerts: those that they were asked to take, with all that they may be told."""
+    me = view.actor.member
+    climbing = view.family.alerts.unowned().exclude(subject=me).select_related("subject", "escalation")
+    mine = (
+        alert for alert in climbing.most_urgent_first() if me and alert.escalation and me.pk in alert.escalation.told
+    )
+    return [(alert, wording.plainly(alert.subject, [alert])) for alert in mine]
+
+
+def say_latest(view: View) -> str:
+    """The answer to "how is Mom?"."""
+    lines = []
+    for each in latest(view):
+        told = "".join(f' Said: "{words}"' for words in (each.checkin.messages if each.checkin else []))
+        lines.append(f"{each.recipient.first_name}: {each.words}{'' if view.screen.leaks(told) else told}")
+    for alert in unresolved(view):
+        lines.append(f"Open for {alert.subject.first_name}: {uncapitalize(alert.message)}. {say_owner(alert)}")
+    return "\n".join(lines) or "Nobody in this family has check-ins."
+
+
+def history(view: View, recipient: Member, since: date) -> list[CheckIn]:
+    """Oldest first, without transcripts."""
+    view.open(Can.SEE_ALERTS, "check-ins", whose=[recipient])
+    lately = recipient.checkins.filter(started_at__gte=clock.at(since, time.min, recipient.zone))
+    return list(lately.defer("script_source").order_by("started_at", "pk"))
+
+
+def transcripts(view: View, recipient: Member, limit: int, through: date | None = None) -> list[CheckIn]:
+    """Newest first, each with its `calls`."""
+    view.open(Can.SEE_ALERTS, "check-ins", whose=[recipient])
+    checkins = recipient.checkins.filter(day__lte=through) if through else recipient.checkins.all()
+    return list(checkins.select_related("closed_by").prefetch_related("calls").order_by("-started_at", "-pk")[:limit])
+
+
+def plan(view: View, recipient: Member) -> CallPlan:
+    view.open(Can.SEE_ALERTS, "call set-up", whose=[recipient])
+    return CallPlan.of(recipient)
+
+
+def timeline(view: View, before: datetime, limit: int) -> list[Event]:
+    """Newest first. Nothing for a reader who may not see alerts."""
+    if not view.actor.can(Can.SEE_ALERTS):
+        return []
+    view.open(Can.SEE_ALERTS, "check-ins and alerts")
+    family, events = view.family, []
+    finished = family.checkins.filter(started_at__lt=before).exclude(status__in=CheckIn.UNFINISHED)
+    for checkin in finished.select_related("recipient").order_by("-started_at")[:limit]:
+        recipient = checkin.recipient
+        words = f"{recipient.first_name}: {say_checkin(checkin, family.zone)}"
+        page = (family.pk, recipient.pk)
+        events.append(Event(checkin.started_at, words, "person", page, "calm" if checkin.went_well else "attention"))
+    alerts = family.alerts.filter(raised_at__lt=before).select_related(*WITH_PEOPLE)
+    for alert in alerts.order_by("-raised_at")[:limit]:
+        words = f"Alert for {alert.subject.first_name}: {uncapitalize(alert.message)}. {say_owner(alert)}"
+        events.append(Event(alert.raised_at, words, "alerts", (), "urgent" if alert.level.is_urgent else "attention"))
+    return sorted(events, key=lambda event: event.at, reverse=True)[:limit]
+
+
+def watching(person: Person) -> QuerySet[Member]:
+    """The person's memberships of the families in which they may see alerts."""
+    grants = FamilyGrant.objects.filter(user=person, permission__codename=Can.SEE_ALERTS)
+    return person.memberships.active().filter(family__in=grants.values("content_object"))
+
+
+def queue(person: Person) -> AlertQuerySet:
+    """Across all their families. Pass the rows that are shown to `note_read`."""
+    return Alert.across_families.filter(family__in=watching(person).values("family"))
+
+
+def note_read(person: Person, members: Iterable[Member], door: Door, what: str = "alerts") -> None:
+    """One entry in the log of each family whose members' records were shown."""
+    names: dict[int, list[str]] = {}
+    for member in dict.fromkeys(members):
+        names.setdefault(member.family_id, []).append(member.name)
+    entry = {"person": person, "who": str(person), "door": door, "action": AuditEntry.Action.READ, "what": what}
+    AuditEntry.across_families.bulk_create(
+        AuditEntry(family_id=family_id, whose=", ".join(whose), **entry) for family_id, whose in names.items()
+    )
+
+
+def standing(person: Person, family_ids: Iterable[int]) -> dict[int, Standing]:
+    """In fixed queries, and only for the families in which the person may see alerts."""
+    allowed = watching(person).filter(family__in=list(family_ids)).values_list("family", flat=True)
+    standings = {family_id: Standing() for family_id in allowed}
+    counts = Alert.across_families.unresolved().filter(family__in=standings).values_list("family", "severity")
+    for family_id, severity, count in counts.annotate(Count("pk")):
+        found = standings[family_id]
+        found.open_count += count
+        if found.worst is None or Severity(severity).rank > found.worst.rank:
+            found.worst = Severity(severity)
+    everyone = _latest(Member.across_families.recipients().filter(family__in=standings).select_related("family"))
+    for each in everyone:
+        standings[each.recipient.family_id].latest.append(each)
+    note_read(person, (each.recipient for each in everyone), Door.PAGE, "check-ins and alerts")
+    return standings
+
+
+def _latest(members: QuerySet[Member]) -> list[Latest]:
+    now = timezone.now()
+    newest = CheckIn.across_families.filter(recipient=OuterRef("pk")).order_by("-started_at", "-pk").values("pk")[:1]
+    pausing = Q(pauses__start__lte=now) & (Q(pauses__end=None) | Q(pauses__end__gt=now))
+    recipients = list(members.filter(died=False).annotate(newest=Subquery(newest)))
+    paused = set(members.filter(pausing).values_list("pk", flat=True))
+    checkins = CheckIn.across_families.defer("script_source").in_bulk(
+        [each.newest for each in recipients if each.newest]
+    )
+    return [Latest(each, checkins.get(each.newest), each.pk in paused) for each in recipients]
