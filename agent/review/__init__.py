@@ -1,0 +1,1 @@
+"""The review loop: finds where the assistant fell short, and proposes a lesson for each."""

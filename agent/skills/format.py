@@ -5,9 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from charset_normalizer import from_bytes
-
 from families.errors import InputError
+from families.structured import Document
 from families.wording import sentence
 
 LARGEST_FILE = 20_000
@@ -33,29 +32,24 @@ class Skill:
 
 
 def read(path: Path) -> Skill:
+    text = Document.open(path, LARGEST_FILE).text
     try:
-        with path.open("rb") as file:
-            content = file.read(LARGEST_FILE + 1)
-    except OSError as error:
-        raise InputError(f"it cannot be read: {error.strerror}") from error
-    if len(content) > LARGEST_FILE:
-        raise InputError(f"it is larger than {LARGEST_FILE:,} bytes")
-    if (text := from_bytes(content).best()) is None:
-        raise InputError("it is not a text file")
-    return parse(str(text))
+        return _parse(text)
+    except ValueError as error:
+        raise InputError(f"{path}: {error}") from error
 
 
-def parse(text: str) -> Skill:
+def _parse(text: str) -> Skill:
     first, *lines = [line.strip() for line in text.strip().splitlines() if line.strip()] or [""]
     if not (header := _HEADER.fullmatch(first)):
-        raise InputError("its first line must look like: # Pet care [INTENT: dog, cat, vet]")
+        raise ValueError("its first line must look like: # Pet care [INTENT: dog, cat, vet]")
     keywords = frozenset(filter(None, (word.strip().casefold() for word in (header["keywords"] or "").split(","))))
     if not (keywords or header["always"]):
-        raise InputError("its first line names no keywords")
+        raise ValueError("its first line names no keywords")
 
     sections = _sections(lines)
     if not (principle := " ".join(sections.get("principle", []))):
-        raise InputError("it has no text under ## Principle")
+        raise ValueError("it has no text under ## Principle")
     scenarios = [
         part
         for title, steps in sections.items()
@@ -63,10 +57,10 @@ def parse(text: str) -> Skill:
         for part in (f"{title.removeprefix('scenario').strip(': ').capitalize()}: {steps[0]}", *steps[1:])
     ]
     if len(checklist := " ".join(sections.get("checklist", []))) > LONGEST_CHECKLIST:
-        raise InputError(f"its checklist is longer than {LONGEST_CHECKLIST} characters")
+        raise ValueError(f"its checklist is longer than {LONGEST_CHECKLIST} characters")
     name = header["name"].strip()
     if len((opening := f"{name.upper()}: {principle}").encode()) > LONGEST_CHECKLIST:
-        raise InputError("its principle is too long; keep it to a sentence or two")
+        raise ValueError("its principle is too long; keep it to a sentence or two")
     return Skill(
         name=name,
         keywords=keywords,

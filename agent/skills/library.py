@@ -60,11 +60,11 @@ def _built_in() -> dict[str, Skill]:
 
 def _operators() -> dict[str, Skill | str]:
     """By file name, each skill or why it is skipped. A file is read again only when it has changed."""
-    listed = Path(settings.SKILLS_DIR).glob("[!.]*.md", case_sensitive=False)
+    listed = Path(settings.SKILLS_DIR).glob("[!.]*.[mM][dD]")
     found: dict[str, Skill | str] = {}
     for path in sorted(filter(Path.is_file, listed)):
         if len(found) >= MOST_OPERATOR_SKILLS:
-            found[path.stem] = f"Skipping {path}: only the first {MOST_OPERATOR_SKILLS} skills are read."
+            found[path.stem] = f"Skipping a skill. {path}: only the first {MOST_OPERATOR_SKILLS} skills are read"
             continue
         with suppress(FileNotFoundError):
             status = path.stat()
@@ -76,8 +76,8 @@ def _operators() -> dict[str, Skill | str]:
 def _load(path: Path, *_version: int) -> Skill | str:
     try:
         if (skill := read(path)).is_always_loaded:
-            raise InputError("only built-in skills are always loaded; give it keywords")
+            raise InputError(f"{path}: only built-in skills are always loaded; give it keywords")
     except InputError as error:
-        logger.warning(problem := f"Skipping {path}: {error}.")
+        logger.warning(problem := f"Skipping a skill. {error}")
         return problem
     return skill

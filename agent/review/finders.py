@@ -1,0 +1,120 @@
+"""The rules of the review. Each reads one family's records and yields unsaved findings."""
+
+import re
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+
+from django.db.models import Model, Q
+from django.utils import timezone
+from django.utils.text import Truncator
+
+from agent.models import Turn
+from agent.requests import Intent
+from agent.review.models import Finding
+from approvals.models import Approval
+from approvals.sms import segments
+from families import audit
+from families.models import Family, Message
+
+Kind, Severity = Finding.Kind, Finding.Severity
+
+AGEING = timedelta(hours=12)
+LONGEST_QUOTE = 300
+
+#: Members' own words, which a reply only repeats.
+_QUOTED = re.compile(r'"[^"]*"')
+_QUESTION_END = re.compile(r"\?+(?!\w)")
+_STALLING = re.compile(
+    r"before (?:i|we) (?:can |could )?(?:proceed|continue|go on|help|do|save|add|set)"
+    r"|i(?:'ll| will)? (?:first )?need (?:some |a (?:bit|little|few) )?more (?:info|detail)"
+    r"|(?:i'll|i will|let me) (?:get back to you|look into|check on that)|bear with me|one moment",
+    re.IGNORECASE,
+)
+#: Their answers are lists, which are sent whole however long they are.
+_LISTINGS = {intent for intent in Intent if intent.startswith("ask_")} - {Intent.ASK_GUIDANCE, Intent.ASK_ADVICE}
+_MAY_GO_UNANSWERED = {Intent.THANKS, Intent.OTHER, Intent.OPT_OUT}
+
+
+def find(family: Family, since: datetime) -> Iterator[Finding]:
+    turns = family.turns.filter(created_at__gte=since, state=Turn.State.DONE).select_related("message__member")
+    for turn in turns.iterator():
+        yield from _poor_manners(turn)
+        yield from _corrections(family, turn)
+    yield from _not_understood(family, since)
+    yield from _blocked_leaks(family, since)
+    yield from _ageing_approvals(family, since)
+
+
+def _poor_manners(turn: Turn) -> Iterator[Finding]:
+    ours, intents = _QUOTED.sub("", segments.plain(turn.reply)), set(turn.intents)
+    exchange = f"{_wrote(turn.message)} The reply: {_quote(turn.reply) if turn.reply else 'none'}"
+    if (questions := len(_QUESTION_END.findall(ours))) > 1:
+        lesson = "Ask at most one question in a reply. Act on what is clear first."
+        evidence = f"{questions} questions. {exchange}"
+        yield _finding(Kind.STACKED_QUESTIONS, Severity.CRITICAL, turn, turn.created_at, evidence, lesson)
+    if _STALLING.search(ours) or (not turn.reply and intents - _MAY_GO_UNANSWERED):
+        lesson = "Act on what has been given, and say what was done. Never put a request off."
+        yield _finding(Kind.STALLING, Severity.WARNING, turn, turn.created_at, exchange, lesson)
+    if len(turn.reply) > segments.LONGEST and not intents & _LISTINGS:
+        lesson = "Keep a reply to a few short sentences, unless a list was asked for."
+        evidence = f"{len(turn.reply)} characters. {exchange}"
+        yield _finding(Kind.LONG_REPLY, Severity.NOTE, turn, turn.created_at, evidence, lesson)
+
+
+def _corrections(family: Family, turn: Turn) -> Iterator[Finding]:
+    if not {Intent.CORRECT, Intent.UNDO}.intersection(turn.intents):
+        return
+    theirs = family.turns.filter(message__member=turn.member, pk__lt=turn.pk).select_related("message__member")
+    # A bare yes has no intents: what went wrong is in the request before it.
+    earlier = theirs.exclude(intents=[]).order_by("-pk").first()
+    evidence = _wrote(turn.message)
+    if earlier:
+        evidence = f"{_wrote(earlier.message)} The reply: {_quote(earlier.reply)} Then {evidence}"
+    if Intent.CORRECT in turn.intents:
+        lesson = f"Keep this correction in mind: {_quote(turn.message.body)}"
+    elif earlier:
+        lesson = f"What was done for {_quote(earlier.message.body)} was taken back. Take care with texts like it."
+    else:
+        return  # They undid something done on a page, which is no fault of the assistant's.
+    yield _finding(Kind.CORRECTION, Severity.WARNING, turn, turn.created_at, evidence, lesson)
+
+
+def _not_understood(family: Family, since: datetime) -> Iterator[Finding]:
+    for message in family.messages.filter(created_at__gte=since, not_understood=True).select_related("member"):
+        lesson = f"A text like {_quote(message.body)} was not understood. Ask what is wanted, in one short question."
+        yield _finding(Kind.NOT_UNDERSTOOD, Severity.NOTE, message, message.created_at, _wrote(message), lesson)
+
+
+def _blocked_leaks(family: Family, since: datetime) -> Iterator[Finding]:
+    for entry in family.audit_log.filter(action=audit.Action.BLOCK, at__gte=since):
+        evidence = f"{entry.who}{f', concerning {entry.whose}' if entry.whose else ''}: {entry.what}"
+        lesson = "Leave health and insurance details out of anything meant for someone who may not see them."
+        yield _finding(Kind.BLOCKED_LEAK, Severity.CRITICAL, entry, entry.at, evidence, lesson)
+
+
+def _ageing_approvals(family: Family, since: datetime) -> Iterator[Finding]:
+    waiting = Q(state=Approval.State.PENDING, created_at__lte=timezone.now() - AGEING)
+    lapsed = Q(state=Approval.State.EXPIRED, expires_at__gte=since)
+    for approval in family.approvals.filter(waiting | lapsed).select_related("requester"):
+        hours = (min(timezone.now(), approval.expires_at) - approval.created_at) // timedelta(hours=1)
+        evidence = (
+            f"{approval.requester_name} asked: {_quote(approval.summary)} Nobody had decided after {hours} hours."
+        )
+        lesson = "Approvals here can wait for hours. When one is urgent, suggest phoning a coordinator."
+        severity = Severity.CRITICAL if approval.kind.endswith("_medication") else Severity.WARNING
+        yield _finding(Kind.AGEING_APPROVAL, severity, approval, approval.created_at, evidence, lesson)
+
+
+def _finding(kind: Kind, severity: Severity, row: Model, at: datetime, evidence: str, lesson: str) -> Finding:
+    source = f"{row._meta.model_name}:{row.pk}"
+    return Finding(kind=kind, severity=severity, source=source, at=at, evidence=evidence, lesson=lesson)
+
+
+def _wrote(message: Message) -> str:
+    return f"{message.member.first_name if message.member else 'Someone'} wrote: {_quote(message.body)}"
+
+
+def _quote(words: str) -> str:
+    """On one line and without control characters, as it may be printed in a terminal."""
+    printable = "".join(char if char.isprintable() else " " for char in words)
+    return f'"{Truncator(" ".join(printable.split())).chars(LONGEST_QUOTE)}"'
