@@ -13,6 +13,8 @@ usage: careportal COMMAND [--help]
   worker    Run background work (scaled mode)
   beat      Run the clock that finds due work (scaled mode)
   family    Import, export or invite a family
+  checkin   Try a script, or place a check-in call
+  review    Look for mistakes in recent conversations
   replay    Play text conversations in a throwaway database
 
 Django's own commands work too; `careportal help` lists them."""
@@ -35,6 +37,8 @@ def main() -> None:
     if apart := _SETTINGS_APART.get(tuple(words[:1])) or _SETTINGS_APART.get(tuple(words[:2])):
         os.environ["DJANGO_SETTINGS_MODULE"] = f"careportal.settings.{apart}"
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "careportal.settings.installed")
+
+    sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
 
     import django
     from django.core import management

@@ -7,7 +7,7 @@ from uuid import uuid4
 
 from django.utils import timezone
 
-from agent import inbox
+from agent.texting import inbox
 from approvals.sms.carrier import Receipt
 
 

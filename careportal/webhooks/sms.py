@@ -1,7 +1,7 @@
 from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
 from django.urls import path
 
-from agent import inbox
+from agent.texting import inbox
 from approvals.sms.adapter import take_status
 from approvals.sms.carrier import Receipt
 from careportal.webhooks.signatures import from_twilio

@@ -1,0 +1,140 @@
+"""Adding, inviting and removing people, and their access and profiles."""
+
+import re
+
+from agent.handlers.registry import handles
+from agent.lookup import likeness, people
+from agent.requests import Intent, Request, Slot
+from agent.texting.talk import Ask, Stuck, Talk
+from approvals.changes.team import AddMembers, ChangeAccess, InviteMembers, Newcomer, RemoveMember, UpdateProfile
+from families import phones
+from families.levels import Access, Role
+from families.models import Member
+from families.wording import series
+
+_ROLE_WORDS = {
+    Role.CLINICIAN: "dr doctor physician clinician pharmacist gp pcp cardiologist therapist provider",
+    Role.PROFESSIONAL_CAREGIVER: "aide aid cna hha psw carer agency hired paid professional nurse",
+    Role.VOLUNTEER: "neighbor neighbour neighbors friend friends volunteer church synagogue mosque temple pastor door",
+}
+_HEALTH = r"(?:med\w*|health|pills)"
+#: The first that fits. Narrow ones come first, so that doubt gives less access.
+_ACCESS_WORDS = (
+    (
+        Access.LIMITED,
+        r"\blimited\b|\b(?:only|just) (?:see )?(?:the )?(?:team|names|contacts?)\b|\bnothing (?:else )?but\b",
+    ),
+    (
+        Access.SCHEDULE_ONLY,
+        rf"\b(?:no|not|without|never|dont|shouldnt|stop|hide|remove|away)\b.*\b{_HEALTH}|\b(?:only|just)\b(?!.*{_HEALTH}).*"
+        r"\b(?:schedule|calendar|shifts)|\b(?:schedule|calendar) only\b",
+    ),
+    (Access.PROVIDER, r"\b(?:provider|clinician)\b"),
+    (Access.FULL, r"^(?!.*\b(?:no|not|dont|remove|away)\b).*\b(?:full|everything|admin|coordinator|approve)\b"),
+    (Access.SCHEDULE_AND_MEDS, rf"\b{_HEALTH}"),
+    (Access.SCHEDULE_ONLY, r"\b(?:schedule|calendar|shifts)\b"),
+)
+
+
+def _access(words: str) -> Access | None:
+    plain = " ".join(likeness.words_of(words))
+    return next((level for level, pattern in _ACCESS_WORDS if re.search(pattern, plain)), None)
+
+
+def _role(*descriptions: str) -> Role:
+    for description in descriptions:
+        words = set(likeness.words_of(description))
+        if role := next((role for role, cues in _ROLE_WORDS.items() if words & set(cues.split())), None):
+            return role
+    return Role.FAMILY_CAREGIVER
+
+
+def _numbers(request: Request) -> list[str]:
+    return list(dict.fromkeys(phones.numbers_in(request.text) + phones.numbers_in(", ".join(request.all(Slot.PHONE)))))
+
+
+@handles(Intent.ADD_PERSON)
+def add_person(talk: Talk, request: Request) -> None:
+    names = [people.as_name(words) for words in request.all(Slot.PERSON)]
+    numbers, relations = _numbers(request), request.all(Slot.RELATION)
+    if not names:
+        raise Ask("What is their name?", Slot.PERSON)
+    if len(numbers) == 1:  # The other names are those they are related to.
+        names = [name for name in names if not people.mentioned(name, talk.view.team)] or names
+    if len(names) == 1 and not numbers:
+        raise Ask(f"What is {names[0]}'s phone number, with the area code?", Slot.PHONE)
+    if len(names) != len(numbers):
+        raise Stuck('I couldn\'t pair the names with numbers, so I added nobody. Try "add Jo Lee 202-555-0123".')
+    relations = relations if len(relations) == len(names) else [relations[0] if relations else ""] * len(names)
+    newcomers = [
+        Newcomer(
+            name=name,
+            phone=number,
+            role=_role(relation, name.split()[0], request.joined(Slot.ACCESS), "" if relation else talk.words),
+            access=_access(request.joined(Slot.ACCESS)),
+            relationship=relation,
+        )
+        for name, number, relation in zip(names, numbers, relations, strict=True)
+    ]
+    talk.own_words += relations
+    if (result := talk.submit(AddMembers(people=newcomers))).is_done:
+        whom = result.created[0].first_name if len(names) == 1 else "them"
+        talk.offer(InviteMembers(member_ids=[member.pk for member in result.created]), f"Want me to invite {whom}?")
+
+
+@handles(Intent.INVITE_PERSON)
+def invite_person(talk: Talk, request: Request) -> None:
+    if _numbers(request) and not people.mentioned(request.joined(Slot.PERSON), talk.view.team):
+        return add_person(talk, request)
+    named = [talk.person(words) for words in request.all(Slot.PERSON) if not people.is_everyone(words)]
+    waiting = [
+        each for each in talk.view.team if each.status == Member.Status.ADDED and each.phone and not each.is_recipient
+    ]
+    if not (chosen := named or waiting):
+        raise Stuck("Everyone has been invited already.")
+    (talk.submit if named or len(chosen) == 1 else talk.confirm)(InviteMembers(member_ids=[each.pk for each in chosen]))
+    return None
+
+
+def _named(talk: Talk, request: Request) -> Member:
+    if member := talk.person_in(request):
+        return member
+    if len(named := people.mentioned(request.text, [each for each in talk.view.team if not each.is_recipient])) == 1:
+        return named[0]
+    raise Ask("Who do you mean?", Slot.PERSON)
+
+
+@handles(Intent.REMOVE_PERSON)
+def remove_person(talk: Talk, request: Request) -> None:
+    talk.submit(RemoveMember(member_id=_named(talk, request).pk))
+
+
+@handles(Intent.CHANGE_ACCESS)
+def change_access(talk: Talk, request: Request) -> None:
+    member, said = _named(talk, request), request.joined(Slot.ACCESS)
+    # The marked words may be "the meds" in "stop Sam seeing the meds", so a narrower reading of the whole text wins.
+    whole = _access(request.text)
+    level = (
+        whole if whole == Access.SCHEDULE_ONLY and _access(said) == Access.SCHEDULE_AND_MEDS else _access(said) or whole
+    )
+    if level is None:
+        levels = series((each.label.lower() for each in Access), "or")
+        raise Ask(f"Which access should {member.first_name} have: {levels}?", Slot.ACCESS)
+    talk.submit(ChangeAccess(member_id=member.pk, access=level))
+
+
+@handles(Intent.UPDATE_PROFILE)
+def update_profile(talk: Talk, request: Request) -> None:
+    member, nickname = talk.person_in(request) or talk.member, people.as_name(request.joined(Slot.WORDS))
+    if numbers := _numbers(request):
+        if len(numbers) > 1:
+            numbers = phones.numbers_in(request.joined(Slot.PHONE)) or [
+                each for each in numbers if each != member.phone
+            ]
+        talk.submit(UpdateProfile(member_id=member.pk, phone=numbers[-1]))
+    elif nickname:
+        talk.submit(
+            UpdateProfile(member_id=member.pk, also_called=list(dict.fromkeys([*member.also_called, nickname])))
+        )
+    else:
+        raise Ask("What is the new number, with the area code?", Slot.PHONE)

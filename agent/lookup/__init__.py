@@ -1,0 +1,1 @@
+"""Resolves the words in a request against the records that its sender may see."""

@@ -1,0 +1,55 @@
+"""How alike two short phrases are, allowing for typos and endings."""
+
+import re
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+from rapidfuzz.distance import OSA, Prefix
+
+Item = TypeVar("Item")
+
+
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+_FILLER = word_set("""
+    a an the to of for on at in with w from and or is are was be it its this that my me i im ill ive her his him she
+    he we our you your their they them s do does can will please pls up
+""")
+
+
+def words_of(text: str) -> list[str]:
+    return re.findall(r"[^\W_]+", text.casefold().replace("'", "").replace("’", ""))
+
+
+def content_words(text: str) -> set[str]:
+    return set(words_of(text)) - _FILLER
+
+
+def same_word(one: str, other: str) -> bool:
+    shorter = min(len(one), len(other))
+    if one == other or shorter < 3 or one.isdigit() or other.isdigit():
+        return one == other
+    stem = Prefix.similarity(one, other)
+    if stem >= max(5, shorter - 3) or (stem == shorter and (shorter >= 4 or one[stem:] + other[stem:] == "s")):
+        return True
+    return shorter >= 5 and OSA.distance(one, other) <= 1 + (shorter >= 9)
+
+
+def shared_words(phrase: str, text: str) -> int:
+    """How many of the phrase's words are in the text."""
+    present = content_words(text)
+    return sum(any(same_word(word, other) for other in present) for word in content_words(phrase))
+
+
+def best(items: Sequence[Item], score: Callable[[Item], float]) -> list[Item]:
+    """Those with the highest score, if it is above zero."""
+    scores = [score(item) for item in items]
+    top = max(scores, default=0)
+    return [item for item, points in zip(items, scores, strict=True) if points == top > 0]
+
+
+def prefer(items: Sequence[Item], test: Callable[[Item], float]) -> list[Item]:
+    """The best of them, or all when none stands out."""
+    return best(items, test) or list(items)

@@ -1,0 +1,1 @@
+"""The path of a text: stored, screened for emergencies, routed to a family, then answered in its turn."""

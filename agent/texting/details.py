@@ -1,0 +1,81 @@
+"""Requests that wait for one more thing, or for their turn to ask."""
+
+from dataclasses import replace
+from datetime import timedelta
+from typing import Any
+
+from pydantic import BaseModel
+
+from agent import dates
+from agent.lookup import likeness
+from agent.requests import Intent, Reading, Request, Slot
+from agent.texting import keywords
+from agent.texting.talk import Talk
+from families import phones
+from families.access import Actor
+from families.models import Question
+from families.questions import QuestionKind
+
+_ORDINALS = ["first", "second", "third", "fourth", "fifth", "sixth"]
+_NO_REQUEST = {Intent.OTHER, Intent.THANKS}
+_SHORT = 4
+
+
+class Job(BaseModel):
+    """A request on its way to a handler."""
+
+    request: Request
+    is_unsure: bool = False
+    #: The runner-up reading, tried if this one fits no record.
+    otherwise: Request | None = None
+    picks: list[str] = []
+
+
+class Detail(QuestionKind):
+    """Its payload holds the `job`, and the `slot` or `options` that it waits for."""
+
+    name = "detail"
+    is_fleeting = True
+    lasts = timedelta(hours=2)
+
+    def answer(self, actor: Actor, question: Question, yes: bool) -> str:
+        if yes:
+            self.ask(question.member, label=question.label, **question.payload)
+            return str(question.payload["question"])
+        return "OK, I've left it."
+
+
+def filled(talk: Talk, payload: dict[str, Any], reading: Reading) -> Job | None:
+    """The waiting job with this text as its missing piece, or None if the text is about something else."""
+    job, words = Job.model_validate(payload["job"]), talk.words.strip()
+    other_business = {request.intent for request in reading.requests} - _NO_REQUEST - {job.request.intent}
+    is_short = len(words.split()) <= _SHORT and "?" not in words
+    if options := payload["options"]:
+        pick = _pick(words, options) if is_short or not other_business else None
+        return job.model_copy(update={"picks": [*job.picks, pick]}) if pick else None
+
+    slot = Slot(payload["slot"])
+    if slot in (Slot.WHEN, Slot.NEW_WHEN):
+        is_whole = dates.read(words, talk.now) is not None
+        piece = words if is_whole else "" if other_business else " ".join(words[a:b] for a, b in dates.find(words))
+    elif slot == Slot.PHONE:
+        piece = "" if other_business - {Intent.UPDATE_PROFILE} else " ".join(phones.numbers_in(words))
+    else:
+        piece = words if not other_business or (is_short and slot != Slot.WORDS) else ""
+    if not piece:
+        return None
+    kept = job.request.slots
+    earlier = job.request.joined(slot)
+    # "at 3" adds to "friday", but "monday at 3" replaces it.
+    if not (slot in (Slot.WHEN, Slot.NEW_WHEN) and dates.read(f"{earlier} {piece}", talk.now)):
+        kept = tuple(each for each in kept if each[0] != slot)
+    return job.model_copy(update={"request": replace(job.request, slots=(*kept, (slot, piece)))})
+
+
+def _pick(words: str, options: dict[str, str]) -> str | None:
+    said = keywords.bare(words).removeprefix("the ").removeprefix("number ").removesuffix(" one")
+    for number, key in enumerate(options, 1):
+        if said in (str(number), _ORDINALS[number - 1]):
+            return key
+    best = likeness.best(list(options), lambda key: likeness.shared_words(words, options[key]))
+    return best[0] if len(best) == 1 else None

@@ -1,0 +1,102 @@
+"""Texts whose meaning is fixed, and so never reach an interpreter."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+
+_ALWAYS_STOP = {"stop", "stopall", "stop all", "unsubscribe", "revoke", "optout", "opt out"}
+# Carriers block on these too, but only as the whole message. With punctuation they are ordinary words.
+_STOP_WHEN_BARE = {"cancel", "end", "quit"}
+
+_REACTION = re.compile(
+    r"""(?:(?:liked|loved|disliked|laughed\ at|emphasi[sz]ed|questioned|removed\ an?\ .{1,30}\ from
+         |(?:reacted|removed)\ (?:\S{1,12}|with\ a\ sticker)\ (?:to|from)|[^\w\s]{1,12}\s*to)
+       \s*(?:["“].*["”]|an?\ (?:image|attachment|movie|video|audio\ message|contact|location)))""",
+    re.IGNORECASE | re.DOTALL | re.VERBOSE,
+)
+_AUTO_REPLY = re.compile(
+    r"^\W*auto(?:matic|mated)?[- ]?(?:reply|response)|driving with (?:focus|do not disturb)"
+    r"|i'?m not receiving notifications|this is an automated (?:message|reply|response)"
+    r"|this (?:number|mailbox|line) (?:is not monitored|does not accept)",
+    re.IGNORECASE,
+)
+
+_COURTESY = "please|pls|thanks|thank you|thx"
+_YES = r"yes+|y|yep|yup|yeah|yea|approved?|i approve"
+_NO = r"no|n|nope|nah|reject(?:ed)?"
+_PLAIN = re.compile(rf"(?:(?P<before>\d{{3,6}}) )?(?:(?P<yes>{_YES})|{_NO})(?: ?(?P<code>\d+))?(?: (?:{_COURTESY}))?")
+_EASY_YES = (
+    rf"{_YES}|ya|ok(?:ay)?|k+|sure(?: thing)?|sounds (?:good|great)|go ahead|(?:please )?do (?:it|that)"
+    r"|please do|correct|(?:thats )?(?:right|fine)|that works|perfect|great|absolutely|of course"
+    r"|will do|confirm(?:ed)?|why not|no problem"
+)
+_AGREEMENT = (
+    r"i can(?: do (?:it|that))?|i will|ill (?:do|take|cover) it|i did|it was|we do|she does"
+    r"|(?:ask|invite|text|move|cancel|swap|split)(?: (?:it|them|him|her|everyone|around))?"
+    r"|(?:happy|glad) to|count me in"
+)
+_EASY_NO = (
+    rf"{_NO}|not (?:yet|now|right now|this time|needed)|never ?mind|nvm|dont(?: do (?:it|that)| bother)?"
+    r"|leave it(?: as (?:it )?is)?|keep it|(?:i )?(?:cant|cannot)(?: do (?:it|that)| make it| sorry)?"
+    r"|no need|afraid not|hold off"
+)
+_NO_TAIL = rf"wait|sorry|actually|oh|i didnt|{_COURTESY}"
+_EASY = re.compile(
+    rf"(?P<yes>(?:{_EASY_YES}|{_AGREEMENT})(?: (?:{_EASY_YES}|{_AGREEMENT}|{_COURTESY}))*)"
+    rf"|(?:(?:{_NO_TAIL}) )*(?:{_EASY_NO})(?: (?:{_EASY_NO}|{_NO_TAIL}))*"
+)
+_DONE = re.compile(rf"(?:(?:{_YES}|ok) )?(?:all )?(?:done|given|taken|(?:(?:i|s?he) )?(?:gave|took) (?:it|them))")
+_OPENING = re.compile(rf"(?:(?P<yes>{_YES}|sure|ok(?:ay)?)|{_NO})\b(?! (?:problem|worries|one|idea)\b)")
+_LONGEST_ANSWER = 80
+
+
+@dataclass(frozen=True)
+class Answer:
+    yes: bool
+    #: A plain yes or no, which alone may decide an approval. Otherwise something like "ok" or "not yet".
+    is_plain: bool
+    code: str = ""
+    #: "done" or "given", which answers a dose reminder and nothing else.
+    is_done: bool = False
+
+
+def bare(text: str) -> str:
+    """Lower-case words, with no punctuation, emoji or invisible characters."""
+    letters = unicodedata.normalize("NFKC", text).casefold().replace("'", "").replace("’", "")
+    return " ".join(re.findall(r"[^\W_]+", letters))
+
+
+def is_stop(text: str) -> bool:
+    return bare(text) in _ALWAYS_STOP or text.strip().casefold() in _STOP_WHEN_BARE
+
+
+def is_start(text: str) -> bool:
+    return bare(text) in ("start", "unstop")
+
+
+def is_reaction(text: str) -> bool:
+    """The words that it quotes are ours, so they are never consent, approval or an emergency."""
+    visible = "".join(char for char in text if unicodedata.category(char) != "Cf")
+    return bool(_REACTION.fullmatch(" ".join(visible.split())))
+
+
+def is_auto_reply(text: str) -> bool:
+    return bool(_AUTO_REPLY.search(text.replace("’", "'")))
+
+
+def answer_in(text: str) -> Answer | None:
+    """The text as a yes or no and nothing more. "yes but make it 10" and "yes?" are neither."""
+    words = bare(text)
+    if "?" in text or len(words) > _LONGEST_ANSWER:
+        return None
+    if plain := _PLAIN.fullmatch(words):
+        return Answer(bool(plain["yes"]), is_plain=True, code=plain["code"] or plain["before"] or "")
+    if easy := _EASY.fullmatch(words):
+        return Answer(bool(easy["yes"]), is_plain=False)
+    return Answer(True, is_plain=False, is_done=True) if _DONE.fullmatch(words) else None
+
+
+def opens_with(text: str) -> bool | None:
+    """Whether a longer text starts with a yes or a no."""
+    opening = _OPENING.match(bare(text))
+    return bool(opening["yes"]) if opening else None

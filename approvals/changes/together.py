@@ -1,0 +1,55 @@
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+from pydantic import Field
+
+from approvals.change import Change, Scope
+from approvals.policy import Decision, Verdict
+from families.levels import Can
+from families.wording import uncapitalize
+
+_STRICTEST_FIRST = [Decision.DENY, Decision.REQUIRE_HUMAN, Decision.ALLOW]
+#: Changes to separate shifts, which can each be checked before any is applied.
+_INDEPENDENT = {"add_shift", "assign_shift", "cancel_shift"}
+
+
+class Together(Change):
+    """Several changes to the schedule, read back, approved and undone as one."""
+
+    kind = "together"
+    reveals = Can.SEE_SCHEDULE
+
+    parts: list[tuple[str, dict[str, Any]]] = Field(min_length=2, max_length=31)
+
+    @classmethod
+    def of(cls, changes: Sequence[Change]) -> Change:
+        return changes[0] if len(changes) == 1 else cls(parts=[(change.kind, change.payload()) for change in changes])
+
+    @cached_property
+    def changes(self) -> list[Change]:
+        return [Change.load(kind, payload) for kind, payload in self.parts]
+
+    def judge(self, scope: Scope) -> Verdict:
+        if any(kind not in _INDEPENDENT for kind, _ in self.parts):
+            return super().judge(scope)
+        verdicts = (change.judge(scope) for change in self.changes)
+        return min(verdicts, key=lambda verdict: _STRICTEST_FIRST.index(verdict.decision))
+
+    def check(self, scope: Scope) -> None:
+        for change in self.changes:
+            change.check(scope)
+
+    def describe(self, scope: Scope) -> str:
+        first, *rest = (change.describe(scope) for change in self.changes)
+        return "; and ".join([first, *map(uncapitalize, rest)])
+
+    def apply(self, scope: Scope) -> str:
+        already_told, said = set(scope.told), []
+        told = set(already_told)
+        for change in self.changes:
+            scope.told = set(already_told)  # Each part has its own news.
+            said.append(change.apply(scope))
+            told |= scope.told
+        scope.told = told
+        return " ".join(said)
