@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from datetime import datetime, time, timedelta
 
-from approvals.cases.reads import say_standing
 from checkins.reads import say_latest
 
 from agent.dates import When
@@ -203,4 +202,6 @@ def ask_checkin(talk: Talk, request: Request) -> None:
 
 @handles(Intent.ASK_CASE, needs=Can.MANAGE_RECORDS)
 def ask_case(talk: Talk, request: Request) -> None:
+    from approvals.cases.reads import say_standing
+
     talk.say(say_standing(talk.view, request.joined(Slot.TITLE)))

@@ -41,7 +41,9 @@ def _daily_times(when: When, present: Sequence[time] = ()) -> list[time] | None:
     if when.as_needed:
         return []
     if when.end is not None:  # "From 6pm to 8pm" is a move, not a range.
-        return [when.end if each in when.times else each for each in present] if set(when.times) & set(present) else None
+        return (
+            [when.end if each in when.times else each for each in present] if set(when.times) & set(present) else None
+        )
 
     def fitted(clock: time) -> time:
         """ "Still at 8" means the 8 that it is at."""
@@ -87,9 +89,7 @@ def change_medicine(talk: Talk, request: Request) -> None:
     if not doses and new_times is None:
         raise Ask("At what times?", Slot.WHEN) if request.first(Slot.WHEN) else Ask("What is the new dose?", Slot.DOSE)
     # A medicine has one dose for all of its times, so a change to "the evening one" would change the rest too.
-    is_for_some = len(present) > 1 and bool(
-        when.part if new_times is None else set(new_times) < set(present)
-    )
+    is_for_some = len(present) > 1 and bool(when.part if new_times is None else set(new_times) < set(present))
     if len(doses) > 1 or not _is_daily(when) or (doses - {medication.dose} and is_for_some and new_times != []):
         raise Stuck(TOO_INTRICATE)
     talk.submit(ChangeMedication(medication_id=medication.pk, dose=next(iter(doses), None), times=new_times))

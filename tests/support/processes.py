@@ -5,9 +5,14 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from urllib.parse import urlsplit
+from uuid import uuid4
 
+import psycopg
+import pytest
+import redis
 import requests
 
 from tests.support.twilio import sign
@@ -28,6 +33,31 @@ def eventually(condition, seconds=60):
         assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.05)
     return value
+
+
+@contextmanager
+def scaled_mode(wanted=True):
+    """Settings for a new PostgreSQL database and for Redis, on the servers that the environment names."""
+    if not wanted:
+        yield {}
+        return
+    server, queue = os.environ.get("TEST_DATABASE_URL"), os.environ.get("TEST_REDIS_URL")
+    if not (server and queue):
+        pytest.skip("needs TEST_DATABASE_URL and TEST_REDIS_URL")
+    # Tests that run side by side take turns, or one's worker would take the other's hints.
+    with redis.Redis.from_url(queue).lock("careportal-tests", timeout=300), fresh_database(server) as database:
+        yield {"DATABASE_URL": database, "REDIS_URL": queue}
+
+
+@contextmanager
+def fresh_database(server):
+    name = f"careportal_{uuid4().hex}"
+    with psycopg.connect(server, autocommit=True) as connection:
+        connection.execute(f"CREATE DATABASE {name}")
+        try:
+            yield urlsplit(server)._replace(path=f"/{name}").geturl()
+        finally:
+            connection.execute(f"DROP DATABASE {name} WITH (FORCE)")
 
 
 class Installation:
@@ -61,6 +91,18 @@ class Installation:
 
     def serving(self):
         return self.started("serve", "--port", self.port)
+
+    @contextmanager
+    def running(self, *preparation):
+        """Everything that this mode needs, after a command that fills the database."""
+        is_scaled = "REDIS_URL" in self.environment
+        for words in [["migrate"]] * is_scaled + [preparation] * bool(preparation):
+            done = self.run(*words)
+            assert done.returncode == 0, done.stderr
+        with ExitStack() as processes:
+            for name in ("worker", "beat") * is_scaled:
+                processes.enter_context(self.started(name))
+            yield processes.enter_context(self.serving())
 
     def webhook(self, url, form):
         """Post a signed form to a path, or to a full callback address."""

@@ -45,6 +45,8 @@ class FakeTwilio(ThreadingHTTPServer):
         #: What goes wrong with the next creates, in order.
         self.faults = deque()
         self.reads_fail = False
+        #: The filters of each look-up of texts sent to someone.
+        self.reads = []
         #: Called with each new record, before the response is written.
         self.on_create = lambda record: None
 
@@ -106,6 +108,8 @@ class Handler(BaseHTTPRequestHandler):
             return self.answer(200, found[0]) if found else self.answer(404, {"code": 20404, "message": "Not found"})
         query = parse_qs(urlsplit(self.path).query)
         wanted = {name.lower(): query[name][0] for name in ("To", "From") if name in query}
+        if wanted.get("to", NUMBER) != NUMBER:
+            self.server.reads.append(wanted)
         found = [record for record in reversed(records) if wanted.items() <= record.items()]
         return self.answer(200, {resource: found, "next_page_uri": None, "page": 0, "uri": self.path})
 
