@@ -100,9 +100,13 @@
   const focusNews = () => document.querySelector("[data-focus]")?.focus();
 
   let actedOn;
-  document.addEventListener("htmx:beforeRequest", ({ target }) => (actedOn = target.closest("[id]").id));
+  document.addEventListener("htmx:beforeRequest", ({ target }) => {
+    if (!target.closest("dialog")) actedOn = target.closest("[id]")?.id;
+  });
   document.addEventListener("htmx:afterSettle", ({ target }) => {
+    if (target.id === "sheet-content") target.closest("dialog").showModal();
     if (target.id !== "main") return;
+    refreshSoon(); // For the regions outside it.
     const place = document.querySelector(".error-summary") ?? document.getElementById(actedOn) ?? target;
     place.tabIndex = -1;
     place.focus({ preventScroll: !place.matches(".error-summary") });
@@ -113,6 +117,7 @@
 
   document.addEventListener("click", ({ target }) => {
     if (target.matches("[data-dismiss]")) target.parentElement.remove();
+    if (target.matches("dialog")) target.close();
     if (target.matches("[data-print]")) print();
   });
   document.addEventListener("change", ({ target }) => {

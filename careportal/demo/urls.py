@@ -1,3 +1,12 @@
-from careportal import urls
+from django.urls import path
 
-urlpatterns = [*urls.urlpatterns]
+from careportal import urls
+from careportal.demo import phone
+
+urlpatterns = [
+    path("sandbox/phone/", phone.phone, name="sandbox-phone"),
+    path("sandbox/phone/pick-up/", phone.pick_up, name="sandbox-pick-up"),
+    path("sandbox/phone/send/", phone.send, name="sandbox-send"),
+    path("sandbox/view-as/", phone.view_as, name="sandbox-view-as"),
+    *urls.urlpatterns,
+]

@@ -1,14 +1,15 @@
 """What every page about one family shares: finding the reader, and passing a change to the gate."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import wraps
-from typing import Any, cast
+from typing import Any, TypeVar, cast
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 from django.utils import timezone
+from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.cache import never_cache
 
 from approvals.gate import Result, Status
@@ -18,7 +19,8 @@ from families.levels import Can
 from families.models import Door, Person
 from families.reads import Forbidden, View
 
-Page = Callable[..., HttpResponse]
+Page = Callable[..., HttpResponseBase]
+Row = TypeVar("Row")
 
 
 def family_page(permission: Can) -> Callable[[Page], Page]:
@@ -28,7 +30,7 @@ def family_page(permission: Can) -> Callable[[Page], Page]:
         @never_cache
         @login_required
         @wraps(page)
-        def guarded(request: HttpRequest, family_id: int, **kwargs: Any) -> HttpResponse:
+        def guarded(request: HttpRequest, family_id: int, **kwargs: Any) -> HttpResponseBase:
             person = cast(Person, request.user)
             route = request.resolver_match.view_name if request.resolver_match else ""
             if (actor := Actor.find(person, family_id, Door.PAGE)) is None:
@@ -58,3 +60,17 @@ def show(request: HttpRequest, view: View, template: str, context: dict[str, Any
 def flash(request: HttpRequest, result: Result) -> None:
     levels = {Status.DONE: messages.SUCCESS, Status.PENDING: messages.INFO}
     messages.add_message(request, levels.get(result.status, messages.ERROR), result.text)
+
+
+def find(rows: Iterable[Row], **conditions: object) -> Row:
+    """One of the rows that a `View` gave. Any other is missing, as far as this reader knows."""
+    for row in rows:
+        if all(getattr(row, name) == value for name, value in conditions.items()):
+            return row
+    raise Http404
+
+
+def return_address(request: HttpRequest) -> str | None:
+    """The page that a form was sent from in place, if it was."""
+    address = request.htmx.current_url_abs_path  # type: ignore[attr-defined]
+    return address if address and url_has_allowed_host_and_scheme(address, allowed_hosts=None) else None

@@ -1,24 +1,31 @@
 """The sections of a family's dashboard, the most used first."""
 
-from collections.abc import Container
-from contextlib import suppress
 from dataclasses import dataclass
 
-from django.urls import NoReverseMatch, reverse
+from django.urls import reverse
 
+from careportal.pages.approvals import waiting
 from families.levels import Can
 from families.models import Family
 
 #: How many fit in a phone's tab bar, beside "More".
 TABS = 4
 
+#: A page's name, its label, and the permissions of which any one opens it.
 _SECTIONS = [
-    ("today", "Today", Can.SEE_TEAM),
-    ("week", "Week", Can.SEE_SCHEDULE),
-    ("medicines", "Medicines", Can.SEE_HEALTH),
-    ("approvals", "Approvals", Can.APPROVE),
-    ("team", "Team", Can.SEE_TEAM),
-    ("cases", "Paperwork", Can.MANAGE_RECORDS),
+    ("today", "Today", {Can.SEE_TEAM}),
+    ("week", "Week", {Can.SEE_SCHEDULE, Can.SEE_APPOINTMENTS}),
+    ("medicines", "Medicines", {Can.SEE_HEALTH}),
+    ("approvals", "Approvals", {Can.APPROVE}),
+    ("team", "Team", {Can.SEE_TEAM}),
+    ("notes", "Notes", {Can.ADD_HEALTH_NOTES}),
+    ("health", "Health", {Can.SEE_HEALTH}),
+    ("conversations", "Texts", {Can.SEE_TEAM}),
+    ("reminders", "Reminders", {Can.SEE_TEAM}),
+    ("timeline", "Timeline", {Can.SEE_TEAM}),
+    ("lessons", "Lessons", {Can.SEE_TEAM}),
+    ("audit", "Audit log", {Can.MANAGE_RECORDS}),
+    ("family-settings", "Settings", {Can.SEE_TEAM}),
 ]
 
 
@@ -27,13 +34,13 @@ class Link:
     label: str
     url: str
     is_current: bool
+    waiting: int
 
 
-def links(family: Family, permissions: Container[str], path: str) -> list[Link]:
-    found = []
-    for name, label, permission in _SECTIONS:
-        if permission in permissions:
-            with suppress(NoReverseMatch):
-                url = reverse(name, args=[family.pk])
-                found.append(Link(label, url, path.startswith(url)))
-    return found
+def links(family: Family, permissions: set[str], path: str) -> list[Link]:
+    def link(name: str, label: str) -> Link:
+        url = reverse(name, args=[family.pk])
+        count = waiting(family.approvals.all()).count() if name == "approvals" else 0
+        return Link(label, url, path.startswith(url), count)
+
+    return [link(name, label) for name, label, opens_it in _SECTIONS if opens_it & permissions]

@@ -1,21 +1,29 @@
 """The pieces that pages share."""
 
+from collections.abc import Mapping
+from datetime import date, datetime
 from typing import Any
 
 from django import template
 from django.conf import settings
 from django.template import Context
+from django.urls import reverse
+from django.utils import timezone
 from django.utils.module_loading import import_string
 from django.utils.safestring import SafeString, mark_safe
 
 from careportal.pages import navigation as sections
+from families import clock, phones, wording
+from families.models import Medication
+from families.models.health import say_dosing
+from families.timeline import Event
 
 register = template.Library()
 
 
 @register.inclusion_tag("parts/navigation.html", takes_context=True)
 def navigation(context: Context) -> dict[str, Any]:
-    links = sections.links(context["family"], context["can"], context["request"].path)
+    links = sections.links(context["family"], set(context["can"]), context["request"].path)
     return {"tabs": links[: sections.TABS], "more": links[sections.TABS :]}
 
 
@@ -36,3 +44,46 @@ def in_place() -> SafeString:
 def action(url: str, label: str, *, about: object = "", style: str = "", **fields: object) -> dict[str, Any]:
     """A button that posts `fields`. `about` tells a screen reader which of many like buttons it is."""
     return {"url": url, "label": label, "about": about, "style": style, "fields": fields}
+
+
+@register.simple_tag
+def opens_sheet() -> SafeString:
+    """Attributes for a link whose page opens over this one, in its <dialog id="sheet">."""
+    return mark_safe('hx-boost="true" hx-target="#sheet-content" hx-select="#main > *" hx-swap="innerHTML show:none"')
+
+
+@register.filter(expects_localtime=True)
+def say_day(moment: date) -> str:
+    day, today = moment.date() if isinstance(moment, datetime) else moment, timezone.localdate()
+    words = {-1: "Yesterday", 0: "Today", 1: "Tomorrow"}.get((day - today).days, clock.say_day(day))
+    return words if abs((day - today).days) < 180 else f"{words}, {day.year}"
+
+
+@register.filter(expects_localtime=True)
+def say_moment(moment: datetime) -> str:
+    return f"{say_day(moment)} at {clock.say_time(moment)}"
+
+
+@register.filter
+def say_span(row: Any) -> str:
+    return clock.say_span(row.start, row.end, timezone.get_current_timezone())
+
+
+@register.filter
+def dosing(medication: Medication) -> str:
+    return say_dosing(medication.dose, medication.clock_times)
+
+
+@register.filter
+def entry(mapping: Mapping[Any, Any], key: object) -> Any:
+    return mapping.get(key, "")
+
+
+@register.filter
+def address(event: Event) -> str:
+    return reverse(event.url_name, args=event.url_args)
+
+
+register.filter("say_time", clock.say_time, expects_localtime=True)
+register.filter("say_phone", phones.say_phone)
+register.filter("series", wording.series)

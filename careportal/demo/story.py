@@ -1,0 +1,128 @@
+"""Three weeks in the life of a fictional family, lived through the real gate with the clock set back."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime, time, timedelta
+from pathlib import Path
+
+import time_machine
+from django.utils import timezone
+
+from approvals import decisions, gate
+from approvals.change import Change
+from approvals.changes.appointments import AddAppointment
+from approvals.changes.cover import MarkAway
+from approvals.changes.health import ChangeMedication, DueDose, RecordDoses
+from approvals.changes.shifts import AddShift, Leg
+from approvals.changes.words import AddNote, KeepLesson, Relay
+from approvals.gate import Status
+from approvals.importing import import_family
+from careportal.runtime.queue import app
+from families import clock
+from families.access import Actor
+from families.levels import Access
+from families.models import Door, Dose, Family
+from families.structured import Document
+
+DAYS = 21
+#: Texts worth trying, by the sender's level.
+SUGGESTIONS: dict[str, list[str]] = {
+    Access.FULL: ["Yes!", "what is open this week?", "how is Mom?"],
+    Access.SCHEDULE_AND_MEDS: ["the doctor raised mom's lisinopril to 20 mg", "who is coming tomorrow?"],
+    Access.SCHEDULE_ONLY: ["what medicines does June take?", "what is open this week?"],
+    Access.PROVIDER: ["list the medicines", "how is June?"],
+    Access.LIMITED: ["who is on the team?"],
+}
+_NOTES = [
+    (-17, "Gus", "The spare key is now in the blue pot by the back door.", True),
+    (-10, "Imani", "Her knee was stiff on the stairs. It eased after a short walk.", False),
+    (-5, "Theo", "Bins go out on Thursday from now on.", True),
+    (-1, "Imani", "Good appetite today. She finished the crossword before I left.", False),
+]
+
+
+def load() -> Family:
+    file = Path(__file__).with_name("family.yaml")
+    with _tasks_run_at_once():
+        with time_machine.travel(timezone.now() - timedelta(DAYS + 2)):
+            family = import_family(Document(file.read_text(encoding="utf-8"), file.name), keep_status=True)
+        _Story(family).live()
+    return family
+
+
+@contextmanager
+def _tasks_run_at_once() -> Iterator[None]:
+    """So that the past's texts arrive in the past."""
+    usual, app.conf.task_always_eager = app.conf.task_always_eager, True
+    try:
+        yield
+    finally:
+        app.conf.task_always_eager = usual
+
+
+class _Story:
+    def __init__(self, family: Family) -> None:
+        self.family, self.now = family, family.wall_now()
+        self.cast = {member.first_name: member for member in family.members.all()}
+        self.medicines = {medication.name: medication.pk for medication in family.medications.all()}
+
+    def live(self) -> None:
+        scenes = [*self._routine(), *self._doses(), *self._events()]
+        for moment, who, change in sorted(scenes, key=lambda scene: scene[0]):
+            if moment <= self.now:
+                with time_machine.travel(clock.localize(moment, self.family.zone).timestamp()):
+                    self._play(who, change)
+        there = self._leg("Ride there", self._at(2, 13, 15), 0.5, "Gus")
+        back = self._leg("Ride back", self._at(2, 15), 0.5, None)
+        self._play("Nora", AddShift(leg=there, back=back, appointment_id=self.family.appointments.earliest("start").pk))
+
+    def _play(self, who: str, change: Change) -> None:
+        result = gate.submit(Actor.of(self.cast[who], Door.PAGE), change)
+        if result.approval:
+            result = decisions.decide(Actor.of(self.cast["Nora"], Door.PAGE), result.approval.pk, approve=True)
+        assert result.status == Status.DONE, result.text
+
+    def _at(self, day: int, hour: int, minute: int = 0) -> datetime:
+        return datetime.combine(self.now.date() + timedelta(day), time(hour, minute))
+
+    def _leg(self, title: str, start: datetime, hours: float, who: str | None) -> Leg:
+        assignee_id = self.cast[who].pk if who else None
+        return Leg(title=title, start=start, end=start + timedelta(hours=hours), assignee_id=assignee_id)
+
+    def _routine(self) -> Iterator[tuple[datetime, str, Change]]:
+        repeats = [
+            (self._leg("Morning help", self._at(-DAYS, 8), 3, "Imani"), "FREQ=DAILY"),
+            (self._leg("Dinner visit", self._at(-DAYS, 17), 2, "Theo"), "FREQ=DAILY;INTERVAL=2"),
+            (self._leg("Dinner visit", self._at(1 - DAYS, 17), 2, "Nora"), "FREQ=DAILY;INTERVAL=2"),
+            (self._leg("Groceries", self._at(1 - DAYS, 13), 1, "Gus"), "FREQ=WEEKLY"),
+        ]
+        for minute, (leg, rule) in enumerate(repeats):
+            change = AddShift(leg=leg, rule=rule, last_day=self._at(30, 0).date())
+            yield self._at(-DAYS - 1, 19, minute), "Nora", change
+
+    def _doses(self) -> Iterator[tuple[datetime, str, Change]]:
+        for day in range(-DAYS, 1):
+            evening = ["Atorvastatin", "Metformin"] if day > -12 else ["Atorvastatin"]
+            rounds = [(8, "Imani", ["Lisinopril", "Metformin"]), (18, "Nora" if (day + DAYS) % 2 else "Theo", evening)]
+            for hour, who, names in rounds:
+                doses = [DueDose(medication_id=self.medicines[name], due=self._at(day, hour)) for name in names]
+                status = Dose.Status.MISSED if (day, hour) == (-4, 18) else Dose.Status.TAKEN
+                yield self._at(day, hour, 5 + day * 7 % 20), who, RecordDoses(doses=doses, status=status)
+
+    def _events(self) -> Iterator[tuple[datetime, str, Change]]:
+        june = self.cast["June"].pk
+        for day, who, text, for_whole_team in _NOTES:
+            yield self._at(day, 10, 40), who, AddNote(text=text, for_whole_team=for_whole_team)
+        yield self._at(-15, 20), "Nora", KeepLesson(text='When we say "the center", we mean Elm Street Senior Center.')
+        twice_a_day = ChangeMedication(medication_id=self.medicines["Metformin"], times=[time(8), time(18)])
+        yield self._at(-12, 20, 30), "Theo", twice_a_day
+        eyes = AddAppointment(recipient_id=june, title="Eye exam", start=self._at(2, 14), place="Birchwood Vision")
+        yield self._at(-6, 12), "Nora", eyes
+        check_up = AddAppointment(recipient_id=june, title="Check-up", start=self._at(16, 11, 30), place="Dr. Venn")
+        yield self._at(-3, 12), "Theo", check_up
+        yield (
+            self._at(-2, 21),
+            "Theo",
+            MarkAway(member_id=self.cast["Theo"].pk, start=self._at(5, 0), end=self._at(7, 0)),
+        )
+        yield self._at(-1, 15), "Nora", Relay(member_ids=[self.cast["Theo"].pk], text="There is soup in the freezer.")

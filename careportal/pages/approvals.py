@@ -1,0 +1,47 @@
+"""Changes that wait for a coordinator, and deciding them."""
+
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils import timezone
+from django.views.decorators.http import require_POST
+
+from approvals import decisions
+from approvals.models import Approval
+from careportal.pages import paging
+from careportal.pages.family import family_page, flash, return_address, show
+from families.levels import Can
+from families.reads import View
+
+PAGE = 20
+
+
+def waiting(approvals: QuerySet[Approval]) -> QuerySet[Approval]:
+    return approvals.filter(state=Approval.State.PENDING, expires_at__gt=timezone.now())
+
+
+def to_decide(view: View) -> list[Approval]:
+    """Oldest first, so that a new one never moves a button from under a finger."""
+    found = list(waiting(view.family.approvals.select_related("requester")))
+    if found:
+        view.open(Can.APPROVE, "approvals")
+    return found
+
+
+@family_page(Can.APPROVE)
+def approvals(request: HttpRequest, view: View) -> HttpResponse:
+    view.open(Can.APPROVE, "approvals")
+    ended = view.family.approvals.exclude(state=Approval.State.PENDING).select_related("requester", "decided_by")
+    if before := paging.before_id(request):
+        ended = ended.filter(pk__lt=before)
+    latest = list(ended.order_by("-pk")[: PAGE + 1])
+    context = {"waiting": to_decide(view), "ended": latest[:PAGE], "older": latest[PAGE:] and latest[PAGE - 1].pk}
+    return show(request, view, "pages/approvals.html", context)
+
+
+@family_page(Can.APPROVE)
+@require_POST
+def decide(request: HttpRequest, view: View, approval_id: int, approve: bool) -> HttpResponse:
+    flash(request, decisions.decide(view.actor, approval_id, approve=approve, digest=request.POST.get("digest", "")))
+    origin = return_address(request)
+    return redirect(origin) if origin else redirect("approvals", view.family.pk)

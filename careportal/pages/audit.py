@@ -1,0 +1,83 @@
+"""The audit log, filtered, on the page or as a spreadsheet."""
+
+import csv
+import io
+from collections.abc import Iterator
+from datetime import time, timedelta, tzinfo
+
+from django import forms
+from django.db.models import Q, QuerySet
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
+
+from careportal.pages import paging
+from careportal.pages.family import family_page, show
+from careportal.pages.forms.fields import DayField
+from families import clock
+from families.levels import Can
+from families.models import AuditEntry, Door, Family
+from families.reads import View
+
+PAGE = 50
+
+
+class AuditFilter(forms.Form):
+    who = forms.CharField(required=False, max_length=254)
+    words = forms.CharField(label="About", required=False, max_length=200)
+    action = forms.ChoiceField(required=False, choices=[("", "Any"), *AuditEntry.Action.choices])
+    door = forms.ChoiceField(label="Through", required=False, choices=[("", "Any"), *Door.choices])
+    first_day = DayField(required=False)
+    last_day = DayField(required=False)
+
+    def entries(self, family: Family) -> QuerySet[AuditEntry]:
+        if not self.is_valid():
+            return family.audit_log.none()
+        conditions = {
+            "who": lambda name: Q(who__icontains=name),
+            "words": lambda words: Q(what__icontains=words) | Q(whose__icontains=words),
+            "action": lambda action: Q(action=action),
+            "door": lambda door: Q(door=door),
+            "first_day": lambda day: Q(at__gte=clock.at(day, time.min, family.zone)),
+            "last_day": lambda day: Q(at__lt=clock.at(day + timedelta(1), time.min, family.zone)),
+        }
+        return family.audit_log.filter(*(conditions[name](value) for name, value in self.cleaned_data.items() if value))
+
+
+@family_page(Can.MANAGE_RECORDS)
+def audit(request: HttpRequest, view: View) -> HttpResponse:
+    view.open(Can.MANAGE_RECORDS, "the audit log")
+    form = AuditFilter(request.GET)
+    entries = form.entries(view.family)
+    if before := paging.before_id(request):
+        entries = entries.filter(pk__lt=before)
+    latest = list(entries[: PAGE + 1])
+    context = {"form": form, "entries": latest[:PAGE], "older": latest[PAGE:] and latest[PAGE - 1].pk}
+    return show(request, view, "pages/audit.html", context)
+
+
+@family_page(Can.MANAGE_RECORDS)
+def export(request: HttpRequest, view: View) -> HttpResponseBase:
+    form = AuditFilter(request.GET)
+    if not form.is_valid():
+        return show(request, view, "pages/audit.html", {"form": form}, status=400)
+    view.open(Can.MANAGE_RECORDS, "the audit log, as a download")
+    return StreamingHttpResponse(
+        _csv_lines(form.entries(view.family), view.family.zone),
+        content_type="text/csv; charset=utf-8",
+        headers={"Content-Disposition": 'attachment; filename="audit-log.csv"'},
+    )
+
+
+def _csv_lines(entries: QuerySet[AuditEntry], zone: tzinfo) -> Iterator[str]:
+    # Without the byte order mark, Excel misreads accented names.
+    yield "\N{ZERO WIDTH NO-BREAK SPACE}" + _csv_line("when", "who", "action", "what", "whose", "through")
+    for entry in entries.iterator():
+        when = entry.at.astimezone(zone).isoformat(timespec="seconds")
+        yield _csv_line(when, entry.who, entry.action, entry.what, entry.whose, entry.door)
+
+
+def _csv_line(*cells: str) -> str:
+    """A cell that a spreadsheet would run as a formula gets an apostrophe, which keeps it text."""
+    line = io.StringIO()
+    as_text = (f"'{cell}" if cell.lstrip().startswith(tuple("=+-@＝＋－＠")) else cell for cell in cells)
+    csv.writer(line, quoting=csv.QUOTE_ALL).writerow(as_text)
+    return line.getvalue()

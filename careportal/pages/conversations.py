@@ -1,0 +1,48 @@
+"""Texts to and from each member, and those that went wrong."""
+
+from datetime import timedelta
+
+from django.db.models import OuterRef, Q, QuerySet, Subquery
+from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
+
+from careportal.pages import paging
+from careportal.pages.family import family_page, find, show
+from families.levels import Can
+from families.models import Message
+from families.reads import View
+
+PAGE = 40
+#: How long a text that went wrong is brought to a coordinator's notice.
+TROUBLE_LASTS = timedelta(days=3)
+UNDELIVERED = Q(delivery__in=[Message.Delivery.FAILED, Message.Delivery.WITHHELD])
+NOT_UNDERSTOOD = Q(not_understood=True)
+
+
+def troubled(messages: QuerySet[Message]) -> QuerySet[Message]:
+    return messages.filter(UNDELIVERED | NOT_UNDERSTOOD, created_at__gte=timezone.now() - TROUBLE_LASTS)
+
+
+@family_page(Can.SEE_TEAM)
+def conversations(request: HttpRequest, view: View) -> HttpResponse:
+    if view.actor.member and not view.actor.can(Can.MANAGE_RECORDS):
+        return _conversation(request, view, view.actor.member.pk)
+    view.open(Can.MANAGE_RECORDS, "conversations", whose=view.team)
+    latest = view.family.messages.filter(member=OuterRef("pk")).order_by("-pk").values("pk")[:1]
+    last_texts = view.family.members.current().values(last=Subquery(latest))
+    context = {
+        "troubled": troubled(view.family.messages.select_related("member")).order_by("-pk")[:PAGE],
+        "latest": view.family.messages.filter(pk__in=last_texts).select_related("member").order_by("-pk"),
+    }
+    return show(request, view, "pages/conversations.html", context)
+
+
+def _conversation(request: HttpRequest, view: View, member_id: int) -> HttpResponse:
+    member = find(view.team, pk=member_id)
+    texts = view.conversation(member, PAGE, paging.before_id(request))
+    has_older = texts and view.family.messages.filter(member=member, pk__lt=texts[0].pk).exists()
+    context = {"member": member, "texts": texts, "older": has_older and texts[0].pk}
+    return show(request, view, "pages/conversation.html", context)
+
+
+conversation = family_page(Can.SEE_TEAM)(_conversation)

@@ -1,0 +1,1 @@
+"""One form for each change that a page can ask of the gate."""

@@ -1,0 +1,167 @@
+"""Medicines, doses and the health profile."""
+
+import re
+from datetime import datetime
+from typing import Any
+
+from django import forms
+from django.shortcuts import get_object_or_404
+
+from approvals.change import Change
+from approvals.changes import health
+from careportal.pages.family import find
+from careportal.pages.forms.base import ChangeForm
+from careportal.pages.forms.fields import ClockField, DayField, LinesField, ask_whose
+from families import clock
+from families.levels import Can
+from families.models import Dose
+
+_APPROVED_FIRST = "Nothing changes until a coordinator has checked and approved it."
+
+
+class MedicineForm(ChangeForm):
+    permission = Can.SEE_HEALTH
+    section = "medicines"
+
+    def prepare(self, medication_id: int) -> None:
+        self.view.open(Can.SEE_HEALTH, "medicines")
+        self.medication = get_object_or_404(self.family.medications, pk=medication_id, stopped=False)
+        self.intro = f"{self.medication.recipient.first_name} takes {self.medication.say()}. {_APPROVED_FIRST}"
+
+
+class DosingForm(MedicineForm):
+    dose = forms.CharField(help_text="As it is on the label, such as 10 mg.", max_length=200, required=False)
+    timing = forms.ChoiceField(
+        label="When is it taken?",
+        choices=[("daily", "At set times each day"), ("as_needed", "As needed"), ("unknown", "I am not sure")],
+        initial="daily",
+        widget=forms.RadioSelect,
+    )
+    times = forms.CharField(label="At what times?", help_text="Such as 8 am, 6:30 pm.", required=False)
+
+    def dosing_times(self, answers: dict[str, Any]) -> Any:
+        if answers["timing"] != "daily":
+            return [] if answers["timing"] == "as_needed" else None
+        if times := [each for each in re.split(r"[,;]|\band\b", answers["times"]) if each.strip()]:
+            return times
+        raise forms.ValidationError({"times": "Give at least one time."})
+
+
+class StartMedicineForm(DosingForm):
+    title = "Add a medicine"
+    intro = _APPROVED_FIRST
+    button = "Continue"
+    field_order = ["name"]
+
+    name = forms.CharField(label="Name of the medicine", max_length=200)
+
+    def prepare(self) -> None:  # type: ignore[override]
+        ask_whose(self)
+
+    def change(self, answers: dict[str, Any]) -> Change:
+        return health.StartMedication(
+            recipient_id=answers["recipient_id"],
+            name=answers["name"],
+            dose=answers["dose"],
+            times=self.dosing_times(answers),
+        )
+
+
+class ChangeMedicineForm(DosingForm):
+    title = "Change this medicine"
+    button = "Continue"
+
+    def prepare(self, medication_id: int) -> None:
+        super().prepare(medication_id)
+        times = self.medication.clock_times
+        self.initial = {
+            "dose": self.medication.dose,
+            "timing": "daily" if times else "unknown" if times is None else "as_needed",
+            "times": ", ".join(map(clock.say_time, times or [])),
+        }
+        self.guard(self.initial)
+
+    def change(self, answers: dict[str, Any]) -> Change:
+        dose, times = answers["dose"] or None, self.dosing_times(answers)
+        return health.ChangeMedication(medication_id=self.medication.pk, dose=dose, times=times)
+
+
+class StopMedicineForm(MedicineForm):
+    title = "Stop this medicine?"
+    button = "Continue"
+
+    def change(self, answers: dict[str, Any]) -> Change:
+        return health.StopMedication(medication_id=self.medication.pk)
+
+
+class RecordDoseForm(MedicineForm):
+    permission = Can.RECORD_DOSES
+    title = "Record a dose"
+    button = "Record it"
+
+    day = DayField()
+    at = ClockField(label="Time it was due")
+    status = forms.ChoiceField(
+        label="What happened?",
+        choices=[(Dose.Status.TAKEN, "It was taken"), (Dose.Status.MISSED, "It was missed")],
+        initial=Dose.Status.TAKEN,
+        widget=forms.RadioSelect,
+    )
+    corrects = forms.BooleanField(label="This corrects what was recorded before", required=False)
+
+    def prepare(self, medication_id: int) -> None:
+        super().prepare(medication_id)
+        self.intro = f"{self.medication.recipient.first_name} takes {self.medication.say()}."
+        now = self.family.wall_now()
+        self.initial = {"day": now.date(), "at": now.time()}
+        if times := self.medication.clock_times:
+            choices = [(f"{each:%H:%M}", clock.say_time(each)) for each in times]
+            self.fields["at"].widget = forms.Select(choices=choices)
+            self.initial["at"] = f"{max((each for each in times if each <= now.time()), default=times[0]):%H:%M}"
+        else:
+            self.fields["at"].label = "Time"
+
+    def change(self, answers: dict[str, Any]) -> Change:
+        due = datetime.combine(answers["day"], answers["at"])
+        earlier = self.medication.doses.filter(due=clock.localize(due, self.family.zone)).first()
+        if earlier and not answers["corrects"]:
+            raise forms.ValidationError(health.say_already_recorded(earlier))
+        dose = health.DueDose(medication_id=self.medication.pk, due=due)
+        return health.RecordDoses(doses=[dose], status=answers["status"])
+
+
+class HealthProfileForm(ChangeForm):
+    permission = Can.SEE_HEALTH
+    section = "health"
+    button = "Save"
+
+    conditions = LinesField(help_text="One on each line.", required=False)
+    allergies = LinesField(help_text="One on each line.", required=False)
+
+    def prepare(self, member_id: int) -> None:
+        self.profile = find(self.view.health_profiles(), recipient_id=member_id)
+        self.title = f"{self.profile.recipient.first_name}'s conditions and allergies"
+        self.initial = {"conditions": self.profile.conditions, "allergies": self.profile.allergies}
+        self.guard(self.initial)
+
+    def change(self, answers: dict[str, Any]) -> Change:
+        return health.SetHealthProfile(
+            recipient_id=self.profile.recipient_id, conditions=answers["conditions"], allergies=answers["allergies"]
+        )
+
+
+class InsuranceForm(ChangeForm):
+    permission = Can.MANAGE_RECORDS
+    section = "health"
+    intro = "Only people with full access can see this."
+    button = "Save"
+
+    insurance = forms.CharField(label="Plan and member number", max_length=200, required=False)
+
+    def prepare(self, member_id: int) -> None:
+        self.recipient = find(self.view.recipients, pk=member_id)
+        self.title = f"{self.recipient.first_name}'s insurance"
+        self.initial = {"insurance": self.view.insurance().get(self.recipient, "")}
+
+    def change(self, answers: dict[str, Any]) -> Change:
+        return health.SetInsurance(recipient_id=self.recipient.pk, insurance=answers["insurance"])

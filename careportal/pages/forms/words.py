@@ -1,0 +1,79 @@
+"""Notes, messages to the team, and lessons."""
+
+from typing import Any
+
+from django import forms
+
+from approvals.change import Change
+from approvals.changes.words import AddNote, KeepLesson, Relay, RetireLesson
+from careportal.pages.family import find
+from careportal.pages.forms.base import ChangeForm
+from careportal.pages.forms.fields import ProseField, SomeOf, offer
+from families.levels import Can
+
+
+class NoteForm(ChangeForm):
+    permission = Can.ADD_HEALTH_NOTES
+    section = "notes"
+    title = "Add a note"
+    button = "Add the note"
+
+    text = ProseField(label="What should others know?")
+    for_whole_team = forms.BooleanField(label="It is not about health, so show it to helpers too", required=False)
+
+    def prepare(self) -> None:
+        if not self.view.actor.can(Can.TEAM_NOTES):
+            del self.fields["for_whole_team"]
+
+    def change(self, answers: dict[str, Any]) -> Change:
+        return AddNote(**answers)
+
+
+class RelayForm(ChangeForm):
+    section = "conversations"
+    title = "Text the team"
+    intro = "It goes out under your name. Nobody is sent health details that they may not see."
+    button = "Send the text"
+
+    member_ids = SomeOf(label="To whom?")
+    text = ProseField(label="Message")
+    is_question = forms.BooleanField(label="It is a question, so pass their answers back to me", required=False)
+
+    def prepare(self) -> None:
+        others = [member for member in self.view.team if member.is_active and member.pk != self.my_id]
+        offer(self.fields["member_ids"], others)
+
+    def change(self, answers: dict[str, Any]) -> Change:
+        return Relay(**answers)
+
+
+class LessonForm(ChangeForm):
+    section = "lessons"
+    title = "Teach the assistant"
+    intro = "A lesson helps it understand this family's texts. It never changes who may see or do what."
+    button = "Save the lesson"
+
+    text = ProseField(label="What should it keep in mind?")
+
+    def prepare(self, lesson_id: int | None = None) -> None:
+        self.replaces = []
+        if lesson_id is not None:
+            self.title, self.replaces = "Edit this lesson", [lesson_id]
+            self.initial = {"text": find(self.view.lessons(), pk=lesson_id).text}
+
+    def change(self, answers: dict[str, Any]) -> Change:
+        return KeepLesson(text=answers["text"], replaces=self.replaces)
+
+
+class RetireLessonForm(ChangeForm):
+    permission = Can.MANAGE_CARE
+    section = "lessons"
+    title = "Retire this lesson?"
+    button = "Retire it"
+
+    def prepare(self, lesson_id: int) -> None:
+        self.lesson = find(self.view.lessons(), pk=lesson_id)
+        self.intro = self.lesson.text
+
+    def change(self, answers: dict[str, Any]) -> Change:
+        return RetireLesson(lesson_id=self.lesson.pk)

@@ -1,0 +1,77 @@
+"""Where someone lands: their one family, or all of them with the worst first."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Any, cast
+
+from django.contrib.auth.decorators import login_required
+from django.core.paginator import Paginator
+from django.db.models import Count, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils import timezone
+from django.views.decorators.cache import never_cache
+
+from approvals.models import Approval
+from careportal.pages import approvals, conversations
+from families.file.format import fold
+from families.levels import Can
+from families.models import FamilyGrant, Member, Message, Person, Shift
+
+PAGE = 25
+GAPS_WITHIN = timedelta(hours=48)
+
+
+@dataclass(frozen=True)
+class Summary:
+    family_id: int
+    name: str
+    recipients: list[str]
+    approvals: int
+    undelivered: int
+    gaps: int
+
+    @property
+    def worst_first(self) -> tuple[Any, ...]:
+        return (-self.undelivered, -self.approvals, -self.gaps, fold(self.name))
+
+
+def _summaries(person: Person) -> list[Summary]:
+    """A fixed number of queries, each held to the families where this person may see what it counts."""
+    now, memberships = timezone.now(), person.memberships.active()
+
+    def count(rows: QuerySet[Any], permission: Can) -> Counter[int]:
+        granted = FamilyGrant.objects.filter(user=person, permission__codename=permission).values("content_object")
+        return Counter(dict(rows.filter(family__in=granted).order_by().values_list("family").annotate(Count("pk"))))
+
+    waiting = count(approvals.waiting(Approval.across_families.all()), Can.APPROVE)
+    failures = conversations.troubled(Message.across_families.filter(conversations.UNDELIVERED))
+    undelivered = count(failures, Can.MANAGE_RECORDS)
+    open_shifts = Shift.across_families.filter(assignee=None, cancelled=False, end__gt=now, start__lt=now + GAPS_WITHIN)
+    gaps = count(open_shifts, Can.SEE_SCHEDULE)
+    recipients = defaultdict(list)
+    cared_for = Member.across_families.recipients().filter(family__in=memberships.values("family"))
+    for pk, name in cared_for.values_list("family", "name"):
+        recipients[pk].append(name)
+    return [
+        Summary(pk, name, recipients[pk], waiting[pk], undelivered[pk], gaps[pk])
+        for pk, name in memberships.values_list("family", "family__name")
+    ]
+
+
+@never_cache
+@login_required
+def home(request: HttpRequest) -> HttpResponse:
+    first_two = cast(Person, request.user).memberships.active().values_list("family", flat=True)[:2]
+    return redirect("today", first_two[0]) if len(first_two) == 1 else redirect("families")
+
+
+@never_cache
+@login_required
+def families(request: HttpRequest) -> HttpResponse:
+    summaries, search = _summaries(cast(Person, request.user)), request.GET.get("q", "")
+    found = [each for each in summaries if fold(search) in fold(" ".join([each.name, *each.recipients]))]
+    found.sort(key=lambda summary: summary.worst_first)
+    page = Paginator(found, PAGE).get_page(request.GET.get("page"))
+    return render(request, "pages/families.html", {"page": page, "total": len(summaries), "search": search})

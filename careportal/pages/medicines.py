@@ -1,0 +1,95 @@
+"""The list of medicines, each day's doses, and the health profile."""
+
+from dataclasses import dataclass
+from datetime import date, datetime, time, timedelta
+
+from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
+
+from approvals.changes.health import EARLIEST_DOSE, with_reported_changes
+from careportal.pages import paging
+from careportal.pages.family import family_page, show
+from families import clock
+from families.levels import Can
+from families.models import Dose, Medication
+from families.models.health import say_dosing
+from families.reads import View
+
+LATE_AFTER = timedelta(hours=1)
+MOST_VERSIONS = 100
+
+
+@dataclass(frozen=True)
+class Slot:
+    """A dose that is due or was recorded."""
+
+    medication: Medication
+    due: datetime
+    record: Dose | None
+
+    @property
+    def is_late(self) -> bool:
+        return not self.record and self.due + LATE_AFTER < timezone.now()
+
+    @property
+    def can_be_recorded(self) -> bool:
+        return not self.record and self.due <= timezone.now() + EARLIEST_DOSE
+
+
+def _doses(view: View, first: date, last: date) -> list[Dose]:
+    start, end = (clock.at(day, time.min, view.family.zone) for day in (first, last + timedelta(1)))
+    return view.doses(start, end)
+
+
+def todays_doses(view: View, medications: list[Medication]) -> list[Slot]:
+    """A recorded dose shows even if its medicine has since been stopped or moved, so nobody gives it twice."""
+    today = view.family.wall_now().date()
+    slots = {
+        (dose.medication_id, dose.due): Slot(dose.medication, dose.due, dose) for dose in _doses(view, today, today)
+    }
+    for medication in medications:
+        for each in [] if medication.recipient.died else medication.clock_times or []:
+            due = clock.at(today, each, view.family.zone)
+            slots.setdefault((medication.pk, due), Slot(medication, due, None))
+    return sorted(slots.values(), key=lambda slot: (slot.due, slot.medication.pk))
+
+
+def _names(view: View) -> dict[int, str]:
+    """First names by id, where there is more than one care recipient to tell apart."""
+    return {member.pk: member.first_name for member in view.recipients} if len(view.recipients) > 1 else {}
+
+
+@family_page(Can.SEE_HEALTH)
+def medicines(request: HttpRequest, view: View) -> HttpResponse:
+    medications = view.medications()
+    context = {
+        "medications": medications,
+        "slots": todays_doses(view, medications),
+        "reported": with_reported_changes(view.family),
+        "profiles": view.health_profiles(),
+        "names": _names(view),
+    }
+    return show(request, view, "pages/medicines.html", context)
+
+
+@family_page(Can.SEE_HEALTH)
+def history(request: HttpRequest, view: View) -> HttpResponse:
+    today = view.family.wall_now().date()
+    span = paging.week_from(request, today - timedelta(6))
+    view.open(Can.SEE_HEALTH, "the history of medicines")
+    versions = Medication.history.filter(family_id=view.family.pk).order_by("-history_id")[:MOST_VERSIONS]
+    context = {
+        "span": span,
+        "is_this_week": span["last"] >= today,
+        "doses": _doses(view, span["first"], span["last"])[::-1],
+        "versions": [(each, say_dosing(each.dose, Medication(times=each.times).clock_times)) for each in versions],
+        "names": _names(view),
+    }
+    return show(request, view, "pages/medicine_history.html", context)
+
+
+@family_page(Can.SEE_HEALTH)
+def health(request: HttpRequest, view: View) -> HttpResponse:
+    insurance = view.insurance() if view.actor.can(Can.MANAGE_RECORDS) else {}
+    profiles = [(profile, insurance.get(profile.recipient)) for profile in view.health_profiles()]
+    return show(request, view, "pages/health.html", {"profiles": profiles})

@@ -1,0 +1,41 @@
+"""What the portal keeps in mind for a family: notes, reminders, pauses and lessons."""
+
+from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
+
+from careportal.pages import paging
+from careportal.pages.family import family_page, show
+from careportal.pages.forms.words import NoteForm
+from families.levels import Can
+from families.reads import View
+
+PAGE = 30
+
+
+@family_page(Can.ADD_HEALTH_NOTES)
+def notes(request: HttpRequest, view: View) -> HttpResponse:
+    notes = view.notes(PAGE, before=paging.before_moment(request))
+    has_older = notes and view.notes(PAGE, before=notes[-1].created_at)
+    context = {"notes": notes, "older": has_older and notes[-1].created_at.isoformat(), "add": NoteForm(view, None)}
+    return show(request, view, "pages/notes.html", context)
+
+
+@family_page(Can.SEE_TEAM)
+def reminders(request: HttpRequest, view: View) -> HttpResponse:
+    me = view.actor.member
+    for_others = view.family.reminders.filter(set_by=me, due_at__isnull=False).exclude(member=me)
+    context = {
+        "reminders": [*view.reminders(), *for_others.select_related("member")],
+        "pauses": view.pauses(since=timezone.now()),
+    }
+    return show(request, view, "pages/reminders.html", context)
+
+
+@family_page(Can.SEE_TEAM)
+def lessons(request: HttpRequest, view: View) -> HttpResponse:
+    return show(request, view, "pages/lessons.html", {"lessons": view.lessons()[::-1]})
+
+
+@family_page(Can.SEE_TEAM)
+def family_settings(request: HttpRequest, view: View) -> HttpResponse:
+    return show(request, view, "pages/settings.html", {"recipients": view.recipients})

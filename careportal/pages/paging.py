@@ -1,0 +1,36 @@
+"""Reading a page's place from its address. One that makes no sense is a page that does not exist."""
+
+from datetime import date, datetime, timedelta
+from typing import Any
+
+from django import forms
+from django.http import Http404, HttpRequest
+
+from careportal.pages.forms.fields import EARLIEST_DAY, LATEST_DAY, DayField
+
+WEEK = timedelta(weeks=1)
+
+
+def _parameter(request: HttpRequest, name: str, field: forms.Field) -> Any:
+    try:
+        return field.clean(request.GET.get(name))
+    except forms.ValidationError:
+        raise Http404 from None
+
+
+def before_id(request: HttpRequest) -> int | None:
+    return _parameter(request, "before", forms.IntegerField(required=False, min_value=1, max_value=2**63 - 1))
+
+
+def before_moment(request: HttpRequest) -> datetime | None:
+    moment = _parameter(request, "before", forms.DateTimeField(required=False))
+    if moment and not EARLIEST_DAY <= moment.date() <= LATEST_DAY:
+        raise Http404
+    return moment
+
+
+def week_from(request: HttpRequest, anchor: date) -> dict[str, date]:
+    """The seven days, a whole number of weeks from `anchor`, that hold the day asked for."""
+    day = _parameter(request, "from", DayField(required=False)) or anchor
+    first = anchor + WEEK * ((day - anchor) // WEEK)
+    return {"first": first, "last": first + timedelta(6), "earlier": first - WEEK, "later": first + WEEK}

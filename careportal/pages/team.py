@@ -1,0 +1,83 @@
+"""Who is on the team, what each may see, and whether we can reach them."""
+
+from dataclasses import dataclass
+
+from django.db.models import OuterRef, Subquery
+from django.http import HttpRequest, HttpResponse
+
+from careportal.pages.conversations import UNDELIVERED
+from careportal.pages.family import family_page, find, show
+from families import consent
+from families.levels import PERMISSIONS, SEES, Access, Can
+from families.models import Member, Message
+from families.reads import View
+
+#: What the table of levels compares, and the permission behind each line.
+_COMPARED = {
+    "Names and numbers": Can.SEE_TEAM,
+    "Shifts and rides": Can.SEE_SCHEDULE,
+    "Appointments": Can.SEE_APPOINTMENTS,
+    "Medicines, conditions and health notes": Can.SEE_HEALTH,
+    "Check-ins and alerts": Can.SEE_ALERTS,
+    "Insurance, paperwork, everyone's texts and the audit log": Can.MANAGE_RECORDS,
+}
+
+
+@dataclass(frozen=True)
+class Reach:
+    words: str
+    tone: str
+    detail: str = ""
+    can_be_invited: bool = False
+
+
+def _reach(member: Member, has_opted_out: bool, failure: Message | None) -> Reach:
+    has_contact = bool(member.phone or member.email)
+    if has_opted_out:
+        return Reach("Opted out of texts", "urgent", "Only they can undo this, by texting START.")
+    if member.status == Member.Status.ADDED:
+        return Reach("Not yet invited", "soon", can_be_invited=has_contact)
+    is_unconfirmed = not member.is_active or bool(member.phone and not member.phone_confirmed)
+    if failure:
+        return Reach("Last text not delivered", "urgent", failure.problem, can_be_invited=is_unconfirmed)
+    if is_unconfirmed:
+        words = "Number not confirmed" if member.is_active else "Invited"
+        return Reach(words, "soon", "We are waiting for their reply.", can_be_invited=True)
+    return Reach("Agreed to texts", "calm") if member.phone else Reach("No phone number", "soon", "They get no alerts.")
+
+
+def _with_reach(view: View) -> list[tuple[Member, Reach | None]]:
+    """Consent and delivery are shown to coordinators, and to each member for themself."""
+    family = view.family
+    sent = family.messages.filter(member=OuterRef("pk")).exclude(purpose=Message.Purpose.INBOUND)
+    last_sent = family.members.current().values(last=Subquery(sent.order_by("-pk").values("pk")[:1]))
+    failures = {message.member_id: message for message in family.messages.filter(UNDELIVERED, pk__in=last_sent)}
+    opted_out = consent.opted_out([member.phone for member in view.team])
+    return [
+        (
+            member,
+            _reach(member, member.phone in opted_out, failures.get(member.pk)) if _may_manage(view, member) else None,
+        )
+        for member in view.team
+    ]
+
+
+def _may_manage(view: View, member: Member) -> bool:
+    return member == view.actor.member or view.actor.can(Can.CHANGE_TEAM)
+
+
+@family_page(Can.SEE_TEAM)
+def team(request: HttpRequest, view: View) -> HttpResponse:
+    levels = [
+        (access.label, {what: permission in PERMISSIONS[access] for what, permission in _COMPARED.items()})
+        for access in Access
+    ]
+    members = sorted(_with_reach(view), key=lambda pair: not pair[0].is_recipient)
+    return show(request, view, "pages/team.html", {"members": members, "levels": levels})
+
+
+@family_page(Can.SEE_TEAM)
+def member(request: HttpRequest, view: View, member_id: int) -> HttpResponse:
+    member = find(view.team, pk=member_id)
+    context = {"member": member, "reach": dict(_with_reach(view))[member], "sees": SEES[member.access]}
+    return show(request, view, "pages/member.html", context)

@@ -1,0 +1,73 @@
+"""The home of one family: is she all right, what needs me, who is coming, and what is uncovered."""
+
+from datetime import timedelta
+from typing import Any
+
+from django.db.models import Count
+from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
+
+from approvals.changes.health import with_reported_changes
+from careportal.pages import approvals, calendar, conversations
+from careportal.pages.family import family_page, show
+from careportal.pages.medicines import todays_doses
+from families.levels import Access, Can
+from families.models import Dose, Member
+from families.reads import View
+
+LOOK_AHEAD = timedelta(days=7)
+NOTES_LAST = timedelta(days=2)
+
+
+@family_page(Can.SEE_TEAM)
+def today(request: HttpRequest, view: View) -> HttpResponse:
+    now, can = timezone.now(), view.actor.can
+    context: dict[str, Any] = {
+        "days": calendar.days(view, view.family.wall_now().date(), 2),
+        "recipients": view.recipients,
+        "coordinators": [member for member in view.team if member.is_active and member.access == Access.FULL],
+        "pauses": [pause for pause in view.pauses(since=now) if pause.start <= now],
+        "needs": _needs(view),
+    }
+    if can(Can.SEE_SCHEDULE):
+        shifts = view.shifts(now, now + LOOK_AHEAD)
+        context["gaps"] = [shift for shift in shifts if not shift.assignee]
+        context["my_shifts"] = [shift for shift in shifts if shift.assignee == view.actor.member]
+    if can(Can.SEE_HEALTH):
+        context["doses"] = _doses(view)
+    if can(Can.ADD_HEALTH_NOTES):
+        context["notes"] = view.notes(3, since=now - NOTES_LAST)
+    if not can(Can.APPROVE):
+        asked = approvals.waiting(view.family.approvals.filter(requester=view.actor.member))
+        context["asked"] = [each for each in asked if can(*map(Can, each.reveals))]
+    return show(request, view, "pages/today.html", context)
+
+
+def _needs(view: View) -> dict[str, Any]:
+    """Only what there is some of, so that no entries means that nothing needs the reader."""
+    needs: dict[str, Any] = {}
+    if view.actor.can(Can.APPROVE):
+        needs["approvals"] = approvals.to_decide(view)
+    if view.actor.can(Can.MANAGE_RECORDS):
+        needs |= conversations.troubled(view.family.messages.all()).aggregate(
+            undelivered=Count("pk", filter=conversations.UNDELIVERED),
+            misunderstood=Count("pk", filter=conversations.NOT_UNDERSTOOD),
+        )
+    if view.actor.can(Can.CHANGE_TEAM):
+        needs["uninvited"] = [
+            each for each in view.team if each.status == Member.Status.ADDED and not each.is_recipient
+        ]
+    return {name: found for name, found in needs.items() if found}
+
+
+def _doses(view: View) -> dict[str, Any]:
+    medications = view.medications()
+    slots, reported = todays_doses(view, medications), with_reported_changes(view.family)
+    return {
+        "all": slots,
+        "taken": [slot for slot in slots if slot.record and slot.record.status == Dose.Status.TAKEN],
+        "missed": [slot for slot in slots if slot.record and slot.record.status == Dose.Status.MISSED],
+        "late": [slot for slot in slots if slot.is_late],
+        "next": next((slot for slot in slots if not slot.record and not slot.is_late), None),
+        "reported": [medication for medication in medications if medication.pk in reported],
+    }

@@ -1,0 +1,90 @@
+from datetime import datetime
+
+from approvals.changes.care import SetReminder
+from approvals.changes.cover import MarkAway
+from approvals.changes.health import ChangeMedication, DueDose, RecordDoses, SetInsurance
+from approvals.changes.shifts import AddShift, Leg
+from approvals.changes.words import AddNote, KeepLesson, Relay
+from families.levels import Can
+from tests.careportal.access.table import SIGNED_IN, Row, holders, no_args
+
+TEAM, SCHEDULE, HEALTH = holders(Can.SEE_TEAM), holders(Can.SEE_SCHEDULE), holders(Can.SEE_HEALTH)
+RECORDS, APPOINTMENTS = holders(Can.MANAGE_RECORDS), holders(Can.SEE_APPOINTMENTS)
+NOON, ONE = datetime(2027, 2, 2, 12), datetime(2027, 2, 2, 13)
+
+
+def full_of_secrets(world):
+    """Health and insurance words in every kind of free text that a page can show."""
+    lisinopril = world.medication("Lisinopril").pk
+    for member, change in [
+        (world.ben, AddShift(leg=Leg(title="Pick up Eliquis", start=NOON, end=ONE))),
+        (world.ben, AddNote(text="Her glaucoma is worse", for_whole_team=True)),
+        (world.cora, AddNote(text="Harborlight sent a bill", for_whole_team=True)),
+        (world.cora, KeepLesson(text="The water pill is furosemide")),
+        (world.cora, SetReminder(member_id=world.cora.pk, at=NOON, text="Order lisinopril")),
+        (world.cora, Relay(member_ids=[world.ben.pk], text="No more ibuprofen")),
+        (world.cora, SetInsurance(recipient_id=world.rose.pk, insurance="Harborlight Gold, ID HG-77120")),
+        (world.ben, RecordDoses(doses=[DueDose(medication_id=lisinopril, due="2027-02-01T08:00")], status="missed")),
+        (world.ben, ChangeMedication(medication_id=lisinopril, dose="20 mg")),
+        (world.ada, MarkAway(member_id=world.ada.pk, start=NOON, end=ONE)),
+    ]:
+        assert world.submit(member, change).status in ("done", "pending")
+    return [world.family.pk]
+
+
+def the(record):
+    return lambda world: [world.family.pk, record(world).pk]
+
+
+def first(rows):
+    return lambda world: [*full_of_secrets(world), getattr(world.family, rows).first().pk]
+
+
+def secret_shift(world):
+    return [*full_of_secrets(world), world.shift("Pick up Eliquis").pk]
+
+
+appointment = the(lambda world: world.family.appointments.get())
+medicine = the(lambda world: world.medication("Lisinopril"))
+rose, ada = the(lambda world: world.rose), the(lambda world: world.ada)
+
+ROWS = [
+    Row("home", SIGNED_IN, no_args),
+    Row("families", SIGNED_IN, no_args),
+    *(Row(name, TEAM, full_of_secrets) for name in ["today", "conversations", "reminders", "lessons", "timeline"]),
+    *(Row(name, TEAM) for name in ["team", "member-add", "relay", "reminder-add", "pause", "lesson-add"]),
+    Row("family-settings", TEAM),
+    Row("week", SCHEDULE | APPOINTMENTS, full_of_secrets),
+    *(Row(name, holders(Can.ADD_SHIFTS)) for name in ["shift-add", "rides-add"]),
+    Row("shifts-share", SCHEDULE, full_of_secrets),
+    Row("shift", SCHEDULE, secret_shift),
+    *(Row(f"shift-{verb}", SCHEDULE, secret_shift) for verb in ["take", "assign", "move", "swap", "cancel", "cover"]),
+    Row("away-add", SCHEDULE),
+    Row("away-clear", SCHEDULE, first("away")),
+    Row("appointment", APPOINTMENTS, appointment),
+    Row("appointment-add", holders(Can.CHANGE_APPOINTMENTS)),
+    *(
+        Row(f"appointment-{verb}", holders(Can.CHANGE_APPOINTMENTS), appointment)
+        for verb in ["rides", "move", "cancel"]
+    ),
+    *(Row(name, HEALTH, full_of_secrets) for name in ["medicines", "medicine-history", "health"]),
+    *(Row(name, HEALTH) for name in ["medicine-add", "dose-reminders"]),
+    *(Row(name, HEALTH, medicine) for name in ["medicine-change", "medicine-stop"]),
+    Row("dose-record", holders(Can.RECORD_DOSES), medicine),
+    Row("health-edit", HEALTH, rose),
+    Row("insurance-edit", RECORDS, rose),
+    Row("approvals", holders(Can.APPROVE), full_of_secrets),
+    *(Row(name, holders(Can.APPROVE), first("approvals")) for name in ["approve", "reject"]),
+    *(Row(name, TEAM, rose) for name in ["member", "member-edit", "resume", "death"]),
+    *(Row(f"member-{verb}", TEAM, ada) for verb in ["invite", "access", "remove"]),
+    Row("conversation", RECORDS | {"ben"}, lambda world: [*full_of_secrets(world), world.ben.pk]),
+    Row("notes", holders(Can.ADD_HEALTH_NOTES), full_of_secrets),
+    Row("note-add", holders(Can.ADD_HEALTH_NOTES)),
+    Row("reminder-cancel", {"cora"}, first("reminders")),
+    Row("lesson-edit", HEALTH, first("lessons")),
+    Row("lesson-retire", holders(Can.MANAGE_CARE), first("lessons")),
+    Row(
+        "undo", {"ben"}, lambda world: [*full_of_secrets(world), world.family.applied_changes.get(kind="add_shift").pk]
+    ),
+    *(Row(name, RECORDS, full_of_secrets) for name in ["audit", "audit-export"]),
+]
