@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from checkins.changes.calls import PlanFields, Slot
+from checkins.changes.calls import PlanFields
 from checkins.changes.routing import MOST_RUNGS, HoursFields, NotifierFields
 from checkins.models import AlertSetup, CallPlan, CheckIn, OnCall
 from checkins.rules import Code, Severity, Thresholds
@@ -38,12 +38,11 @@ class Calls(Section[PlanEntry]):
                 plan = CallPlan.of(member)
                 yield PlanEntry(
                     recipient=dumping.recipient(member.pk),
-                    times=[Slot(at=at, script=script) for at, script in plan.slots],
                     thresholds=plan.limits,
                     consents=plan.has_consent,
                     consent_note=plan.consent_note,
                     consent_at=plan.consent_at and dumping.wall(plan.consent_at),
-                    **{name: getattr(plan, name) for name in PlanFields.model_fields.keys() - {"times"}},
+                    **PlanFields.values_of(plan),
                 )
 
     def load(self, loading: Loading, entry: PlanEntry) -> None:

@@ -1,6 +1,6 @@
 """Check-ins and alerts in a sentence or two, for those who may see them."""
 
-from datetime import tzinfo
+from datetime import time, tzinfo
 
 from django.utils import timezone
 
@@ -39,6 +39,11 @@ def say_checkin(checkin: CheckIn, zone: tzinfo) -> str:
 
 def say_days(days: list[int]) -> str:
     return "every day" if len(days) == len(WEEKDAYS) else f"on {series(WEEKDAYS[day][:3].title() for day in days)}"
+
+
+def say_hours(days: list[int], start: time, end: time) -> str:
+    hours = "all day" if start == end == time.min else f"{clock.say_time(start)} to {clock.say_time(end)}"
+    return f"{hours}, {say_days(days)}" if days else "none"
 
 
 def say_owner(alert: Alert) -> str:

@@ -1,12 +1,14 @@
-"""The part of the Today page that says whether she is all right."""
+"""Pieces of check-ins that other pages show."""
 
 from typing import Any
 
 from django import template
 
 from careportal.pages.checkins.cards import Card
+from careportal.sandbox import calls
 from checkins import reads
 from families.levels import Can
+from families.models import Member
 from families.reads import View
 
 register = template.Library()
@@ -14,6 +16,7 @@ register = template.Library()
 
 @register.inclusion_tag("checkins/_today.html")
 def checkins_today(view: View) -> dict[str, Any]:
+    """Whether she is all right, with the open alerts."""
     me = view.actor.member
     if me is None or not view.actor.can(Can.SEE_ALERTS):
         return {"asked": reads.asked_to_check(view)}
@@ -25,3 +28,13 @@ def checkins_today(view: View) -> dict[str, Any]:
         "people": [(each, each.is_well and each.recipient.pk not in troubled) for each in reads.latest(view)],
         "may_set_up": view.actor.can(Can.MANAGE_CARE),
     }
+
+
+@register.filter
+def with_name(speech: str, recipient: Member) -> str:
+    return speech.replace("{name}", recipient.first_name)
+
+
+@register.simple_tag
+def sandbox_line(member: Member) -> calls.Line | None:
+    return calls.latest_line(member.phone)

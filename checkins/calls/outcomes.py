@@ -87,9 +87,7 @@ def _miss(checkin: CheckIn, call: Call, result: Result) -> None:
 
 
 def _finish(checkin: CheckIn, result: Result) -> None:
-    summary = rules.summarize(result)
-    for measure in CheckIn.MEASURES:
-        setattr(checkin, measure, getattr(summary, measure))
+    checkin.summary = rules.summarize(result)
     messages = [words for question, words in result.messages if question.id != "pain_where"]
     _pass_on(checkin, [words for words in messages if words not in checkin.messages])
     checkin.messages = messages

@@ -1,7 +1,7 @@
 """Setting up check-ins, asking for one, and closing one."""
 
 from datetime import timedelta
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from django.utils import timezone
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
@@ -64,6 +64,11 @@ class PlanFields(BaseModel):
         if not self.own_script and any(slot.script == OWN_SCRIPT for slot in self.times):
             raise ValueError("a time uses your own script, but there is none")
         return self
+
+    @staticmethod
+    def values_of(plan: CallPlan) -> dict[str, Any]:
+        times = [{"at": at, "script": script} for at, script in plan.slots]
+        return {name: getattr(plan, name) for name in PlanFields.model_fields} | {"times": times}
 
     def write_to(self, plan: CallPlan) -> None:
         plan.times = {f"{slot.at:%H:%M}": slot.script for slot in self.times}

@@ -13,8 +13,7 @@ from checkins.changes.calls import Days
 from checkins.models import AlertSetup, OnCall
 from checkins.models.calls import every_day
 from checkins.models.routing import NOTIFIERS
-from checkins.wording import say_days
-from families import clock
+from checkins.wording import say_hours
 from families.fields import AS_TYPED, Clock
 from families.levels import Can
 
@@ -125,16 +124,10 @@ class SetOnCall(HoursFields, Change):
         return Needs(Can.SEE_TEAM if scope.is_actor(self.member_id) else Can.MANAGE_CARE)
 
     def describe(self, scope: Scope) -> str:
-        return f"Set {scope.member(self.member_id).name}'s on-call hours: {self._when()}"
+        return f"Set {scope.member(self.member_id).name}'s on-call hours: {say_hours(self.days, self.start, self.end)}"
 
     def apply(self, scope: Scope) -> str:
         hours = OnCall.of(member := scope.member(self.member_id))
         self.write_to(hours)
         hours.save()
-        return f"{member.first_name}'s on-call hours: {self._when()}."
-
-    def _when(self) -> str:
-        if not self.days:
-            return "none"
-        hours = f"{clock.say_time(self.start)} to {clock.say_time(self.end)}"
-        return f"{'all day' if self.start == self.end == time.min else hours}, {say_days(self.days)}"
+        return f"{member.first_name}'s on-call hours: {say_hours(self.days, self.start, self.end)}."

@@ -208,6 +208,12 @@ class CheckIn(FamilyRecord, Due):
         outcome = Outcome.COMPLETED if self.status == self.Status.CLOSED else Outcome(self.status)
         return Summary(day=self.day, outcome=outcome, **{name: getattr(self, name) for name in self.MEASURES})
 
+    @summary.setter
+    def summary(self, summary: Summary) -> None:
+        self.status = self.Status(summary.outcome)
+        for name in self.MEASURES:
+            setattr(self, name, getattr(summary, name))
+
 
 class Call(FamilyRecord, Due):
     """One attempt at a check-in, by phone or by text. It is due when the watchdog should give up on it."""

@@ -1,1 +1,25 @@
-urlpatterns: list = []
+from django.urls import include, path
+
+from careportal.pages.checkins import alerts, forms, person, setup
+from careportal.pages.forms.base import page_for
+
+_one_person = [
+    path("", person.person, name="person"),
+    path("now/", page_for(forms.CallNowForm), name="call-now"),
+    path("close/", page_for(forms.CloseForm), name="close-checkin"),
+    path("limits/", page_for(forms.LimitsForm), name="call-limits"),
+    path("set-up/", setup.overview, name="call-setup"),
+    path("set-up/consent/", page_for(forms.ConsentForm), name="call-consent"),
+    path("set-up/times/", page_for(forms.TimesForm), name="call-times"),
+    path("set-up/script/", page_for(forms.ScriptForm), name="call-script"),
+    path("set-up/ladder/", page_for(forms.LadderForm), name="alert-ladder"),
+    path("set-up/notifiers/", page_for(forms.NotifiersForm), name="alert-notifiers"),
+    path("set-up/test/", page_for(forms.TestAlertForm), name="test-alert"),
+]
+
+urlpatterns = [
+    path("alerts/", alerts.queue, name="alerts"),
+    path("families/<int:family_id>/alerts/<int:alert_id>/", alerts.act, name="alert-action"),
+    path("families/<int:family_id>/on-call/<int:member_id>/", page_for(forms.OnCallForm), name="on-call"),
+    path("families/<int:family_id>/check-ins/<int:member_id>/", include(_one_person)),
+]

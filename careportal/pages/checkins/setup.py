@@ -1,0 +1,69 @@
+"""Call set-up at a glance: each step, how it stands, and where to change it."""
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
+from django.views.decorators.http import require_safe
+
+from approvals.sms.outgoing import why_unreachable
+from careportal.pages.family import family_page, find, show
+from checkins import reads
+from checkins.alerts import ladder
+from checkins.calls.carrier import carrier
+from checkins.models import AlertSetup, CallPlan, OnCall
+from checkins.models.calls import OWN_SCRIPT
+from checkins.models.routing import NEVER, NOTIFIERS
+from checkins.rules import Code
+from checkins.scripts import coverage
+from checkins.scripts.loading import bundled, parse_script
+from checkins.scripts.model import Script
+from checkins.wording import say_days, say_hours
+from families import clock
+from families.levels import Can
+from families.models import Member
+from families.reads import View
+
+
+@family_page(Can.MANAGE_CARE)
+@require_safe
+def overview(request: HttpRequest, view: View, member_id: int) -> HttpResponse:
+    recipient = find(view.recipients, pk=member_id)
+    plan, setup = reads.plan(view, recipient), AlertSetup.of(view.family)
+    context = {
+        "recipient": recipient,
+        "plan": plan,
+        "days": say_days(plan.days),
+        "next_call": plan.due_at and clock.say_moment(plan.due_at, recipient.zone),
+        "scripts": [(name, script, coverage.say_gaps(script)) for name, script in _scripts(plan)],
+        "pauses": [pause for pause in view.pauses(timezone.now()) if pause.member_id == recipient.pk],
+        "rungs": [_rung(member) for member in ladder.rungs_about(recipient, setup)],
+        "notifiers": _notifiers(setup),
+        "needs_secret": setup.webhook_url and not setup.webhook_secret,
+        "test": recipient.alerts.filter(code=Code.TEST_ALERT).select_related("acknowledged_by").order_by("pk").last(),
+        "can_call": carrier().is_connected(),
+        "emergency_number": settings.EMERGENCY_NUMBER,
+    }
+    with timezone.override(recipient.zone):
+        return show(request, view, "checkins/setup.html", context)
+
+
+def _scripts(plan: CallPlan) -> list[tuple[str, Script]]:
+    """Those that her times use, and her own even if none does yet."""
+    names = [name for _, name in plan.slots] + [OWN_SCRIPT] * bool(plan.own_script) or ["morning"]
+    return [
+        (name, parse_script(plan.own_script) if name == OWN_SCRIPT else bundled(name)) for name in dict.fromkeys(names)
+    ]
+
+
+def _rung(member: Member) -> tuple[Member, str, str]:
+    hours = OnCall.of(member)
+    return member, why_unreachable(member), say_hours(hours.days, hours.start, hours.end)
+
+
+def _notifiers(setup: AlertSetup) -> list[tuple[str, str]]:
+    missing = {"email": not settings.EMAIL_IS_CONNECTED, "webhook": not setup.webhook_url}
+    minimums = ((name, getattr(setup, f"{name}_from")) for name in NOTIFIERS)
+    return [
+        (name, "not connected" if missing.get(name) else NEVER if least == NEVER else f"from {least} up")
+        for name, least in minimums
+    ]
