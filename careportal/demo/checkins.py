@@ -15,7 +15,13 @@ from families.models import Family, Member
 
 DAYS = 24
 CALL_AT = time(9)
-_USUAL = {"slept_well": "Yes, thank you", "took_meds": "Yes, I did", "has_eaten": "Yes", "in_pain": "No", "had_fall": "No"}
+_USUAL = {
+    "slept_well": "Yes, thank you",
+    "took_meds": "Yes, I did",
+    "has_eaten": "Yes",
+    "in_pain": "No",
+    "had_fall": "No",
+}
 _MOODS = ("Four", "Four", "Five", "Four", "Three", "Four", "Five")
 #: By how many days ago. None is a day on which she did not pick up.
 _UNUSUAL: dict[int, dict[str, str] | None] = {
@@ -71,7 +77,9 @@ def _play(recipient: Member, at: datetime, ago: int, history: list[rules.Summary
     call = {"checkin": checkin, "phone": recipient.phone, "state": session.state.dump(), "turns": turns}
     for attempt in range(1 if turns else ATTEMPTS):
         placed = at + attempt * BETWEEN_ATTEMPTS
-        family.calls.create(placed_at=placed, ended_at=placed, ending="" if turns else ENDINGS["no-answer"].detail, **call)
+        family.calls.create(
+            placed_at=placed, ended_at=placed, ending="" if turns else ENDINGS["no-answer"].detail, **call
+        )
     for finding in findings:
         family.alerts.create(subject=recipient, checkin=checkin, raised_at=at, **finding.as_json())
     return checkin

@@ -25,9 +25,9 @@ MOST_NAMED = 8
 
 def owe(family: Family) -> None:
     """Something happened today, or should have, so this family's readers get a digest tonight."""
-    owed = [Digest(phone=member.phone, due_at=_next_time(member)) for member in _readers(family)]
+    owed = [Digest(family=family, phone=member.phone, due_at=_next_time(member)) for member in _readers(family)]
     # In one order, so that two families who share readers cannot deadlock.
-    Digest.objects.bulk_create(sorted(owed, key=lambda digest: digest.phone), ignore_conflicts=True)
+    Digest.across_families.bulk_create(sorted(owed, key=lambda digest: digest.phone), ignore_conflicts=True)
 
 
 def _readers(family: Family) -> list[Member]:
@@ -44,7 +44,7 @@ def _next_time(member: Member) -> datetime:
 
 @shared_task
 def send(digest_id: int) -> None:
-    due = Digest.objects.filter(pk=digest_id, due_at__lte=timezone.now())
+    due = Digest.across_families.filter(pk=digest_id, due_at__lte=timezone.now())
     if not (digest := due.first()):
         return
     # Read first: a clinician's may cover hundreds of families, and must not keep other writers waiting.
@@ -130,4 +130,4 @@ def _in_brief(days: list[Day]) -> str:
 
 @jobs.on_sweep
 def _find_due() -> None:
-    jobs.enqueue_due(Digest.objects.all(), send, jobs.Lane.CHORES)
+    jobs.enqueue_due(Digest.across_families.all(), send, jobs.Lane.CHORES)

@@ -75,9 +75,11 @@ class OnCall(FamilyRecord):
         return wall.weekday() in self.days and wall.time() >= self.start
 
 
-class Digest(Due):
-    """A daily digest that is owed. It belongs to a phone, because one covers all of its holder's families."""
+class Digest(FamilyRecord, Due):
+    """A daily digest that is owed. There is one for each phone, which covers all of its holder's families."""
 
+    #: The one whose news came first.
+    family = models.ForeignKey(Family, on_delete=models.CASCADE, related_name="+")
     phone = models.CharField(max_length=16, unique=True)
 
     class Meta:
