@@ -58,6 +58,17 @@ class Answer:
     def is_temporary(self) -> bool:
         return self.status in (408, 429) or self.status >= 500
 
+    @property
+    def refusal(self) -> str:
+        """An unsuccessful answer in our own words, since its body may quote what was sent."""
+        known = {
+            401: "did not accept our credentials",
+            403: "did not accept our credentials",
+            404: "has no such record",
+        }
+        did = "is not working just now" if self.is_temporary else known.get(self.status, "refused the request")
+        return f"It {did} ({self.status})"
+
 
 def why_barred(ip: IP, scheme: str = "https") -> str:
     """Why the portal may not connect there, or nothing if it may."""

@@ -1,0 +1,1 @@
+"""Paperwork: cases, their documents, and destinations."""

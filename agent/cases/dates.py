@@ -1,0 +1,81 @@
+"""Dates as letters write them: in full, and often in the past. Anything doubtful is left unread."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import date, datetime, time, timedelta
+
+from dateutil import parser
+from dateutil.relativedelta import relativedelta
+
+from families import phones
+
+_MONTH = (
+    r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t(?:ember)?)?"
+    r"|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\.?"
+)
+_DAY = r"\d{1,2}(?:st|nd|rd|th)?"
+_WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
+_DATE = re.compile(
+    rf"\b(?:(?P<weekday>{'|'.join(_WEEKDAYS)})(?:s|rs?|day|sday|nesday|rsday|urday)?\.?,? (?:the )?)?"
+    rf"(?P<date>\d{{4}}-\d\d-\d\d|\d{{1,2}}(?P<mark>[/.-])\d{{1,2}}(?P=mark)(?:\d{{4}}|\d\d)|\d{{1,2}}-{_MONTH}-\d{{4}}"
+    rf"|(?P<spelled>{_MONTH} {_DAY}|{_DAY} (?:of )?{_MONTH}|(?(weekday)\d{{1,2}}/\d{{1,2}}|(?!)))(?P<year>,? \d{{4}})?)"
+    r"(?![\w:])",
+    re.IGNORECASE,
+)
+_TIME = re.compile(r"\b(?:(\d{1,2})(?:[:.]([0-5]\d))? ?([ap])\.?m\b|(\d\d?):([0-5]\d)\b|(noon)\b)", re.IGNORECASE)
+_WORDS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
+_NUMBERS = {"a": 1, "an": 1} | {word: number for number, word in enumerate(_WORDS, 1)}
+_COUNT = rf"(?:\d{{1,3}}|{'|'.join(_NUMBERS)})"
+LENGTH = (
+    rf"(?:(?P<least>{_COUNT}) ?(?:-|–|to|or) ?)?(?P<count>{_COUNT})(?: \(\d+\))?[ -](?:business |calendar |working )?"
+    r"(?P<unit>hour|day|week|wk|month|mo|year)s?\b"
+)
+#: With no year, a date further ahead than this is more likely behind us.
+_YEARLESS_REACH = timedelta(days=183)
+_OFFICE_HOURS = range(7, 20)
+
+
+@dataclass(frozen=True)
+class Written:
+    start: int
+    end: int
+    #: None if it contradicts itself, or could be either of two years.
+    day: date | None
+
+
+def dates_in(text: str, today: date) -> list[Written]:
+    return [Written(found.start(), found.end(), _day(found, today)) for found in _DATE.finditer(text)]
+
+
+def times_in(text: str) -> list[tuple[int, time]]:
+    """Each time of day with where it starts. "2:30" alone is left out, since nothing says that it is the afternoon."""
+    times = []
+    for found in _TIME.finditer(text):
+        if found[6]:
+            times.append((found.start(), time(12)))
+        elif found[3] and 1 <= int(found[1]) <= 12:
+            times.append((found.start(), time(int(found[1]) % 12 + 12 * (found[3].lower() == "p"), int(found[2] or 0))))
+        elif found[4] and int(found[4]) in _OFFICE_HOURS:
+            times.append((found.start(), time(int(found[4]), int(found[5]))))
+    return times
+
+
+def after(day: date, length: re.Match[str], *, at_least: bool = False) -> date:
+    """The day that a match of `LENGTH` reaches. For "4 to 6 weeks", the far end unless `at_least`."""
+    written = (length["least"] if at_least and length["least"] else length["count"]).lower()
+    unit = {"wk": "week", "mo": "month"}.get(length["unit"].lower(), length["unit"].lower())
+    step = relativedelta(**{f"{unit}s": _NUMBERS.get(written) or int(written)})  # type: ignore[arg-type]
+    return (datetime.combine(day, time.min) + step).date()
+
+
+def _day(found: re.Match[str], today: date) -> date | None:
+    is_yearless = found["spelled"] and not found["year"]
+    day_first = phones.home_region() != "US" and not re.match(r"\d{4}", found["date"])
+    for year in (today.year, today.year + 1) if is_yearless else (today.year,):
+        with suppress(ValueError, OverflowError):
+            day = parser.parse(found["date"], default=datetime(year, 1, 1), dayfirst=day_first).date()
+            is_likely = not is_yearless or today <= day <= today + _YEARLESS_REACH
+            if is_likely and (not found["weekday"] or found["weekday"].lower() == _WEEKDAYS[day.weekday()]):
+                return day
+    return None

@@ -1,0 +1,26 @@
+"""Loads `phrases.txt`."""
+
+from functools import cache
+from importlib.resources import files
+
+
+@cache
+def sections() -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for line in files(__package__).joinpath("phrases.txt").read_text(encoding="utf-8").splitlines():
+        if line.startswith("["):
+            patterns = found[line.strip("[]")] = []
+        elif line and not line.startswith("#"):
+            patterns.append(line)
+    return found
+
+
+@cache
+def any_of(section: str) -> str:
+    return f"(?:{'|'.join(sections()[section])})"
+
+
+def cues(kind: str) -> list[tuple[str, int]]:
+    """Each sign of a kind of case, with its weight."""
+    weighted = {name: lines for name, lines in sections().items() if name[:-2] == kind and name[-1].isdigit()}
+    return [(line, int(name[-1])) for name, lines in weighted.items() for line in lines]

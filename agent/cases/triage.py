@@ -1,0 +1,60 @@
+"""Triage by built-in rules."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import date, tzinfo
+
+from agent.cases import details, letters, resources
+from agent.cases.passages import Passage, passages
+from approvals.cases.advice import Claim, Paper, Reading
+from approvals.cases.models import Case, Document, Fact
+
+Kind, Name = Case.Kind, Fact.Name
+
+_ASKS = (Name.WANTED, Name.SEND_TO, Name.ACCESS_FOR)
+
+
+def read(papers: list[Paper], patients: list[str], today: date, zone: tzinfo) -> Reading:
+    structured = [resources.read(paper, zone) for paper in papers if paper.format == Document.Format.FHIR]
+    prose = _read_prose([paper for paper in papers if paper.format != Document.Format.FHIR], patients, today)
+    if not structured:
+        return prose
+    # A covering email adds only what it asks for, and any reason to stop.
+    extra = [claim for claim in prose.claims if claim.name in (*_ASKS, Name.HOLD, Name.SENDER)]
+    return replace(structured[0], claims=[*(claim for each in structured for claim in each.claims), *extra])
+
+
+def _read_prose(papers: list[Paper], patients: list[str], today: date) -> Reading:
+    texts = {paper.document_id: passages(paper) for paper in papers}
+    records = {pk: kind for pk, text in texts.items() if (kind := letters.record_kind(text))}
+    # Records that came with a letter say whose they are, but the letter says what to do.
+    prose = [text for pk, text in texts.items() if pk not in records] or list(texts.values())
+    letter = [passage for text in prose for passage in text]
+    asks = list(details.requests(letter, today))
+    kind = letters.kind_of(letter, asks_to_share=bool(asks))
+    claims = [
+        *(claim for text in texts.values() for claim in letters.patients(text, patients)),
+        *letters.reasons_to_stop(letter),
+        *(claim for text in prose for claim in _details(kind, text, patients, today)),
+        *details.appointment_times(letter, today),
+        *asks,
+        *details.contacts(letter),
+    ]
+    if kind == Kind.REFERRAL:
+        records |= {text[0].document_id: Document.Kind.REFERRAL for text in prose[-1:] if text}
+    distinct: dict[tuple[str, str], Claim] = {}
+    for claim in claims:
+        distinct.setdefault((claim.name, claim.value.casefold()), claim)
+    urgency = Case.Urgency.URGENT if letters.is_urgent(letter) else Case.Urgency.ROUTINE
+    return Reading(resources.BY, kind, urgency, list(distinct.values()), records)
+
+
+def _details(kind: Kind, letter: list[Passage], patients: list[str], today: date) -> Iterator[Claim]:
+    if kind == Kind.APPOINTMENT:
+        yield from details.only_service(letter)
+        return
+    if kind == Kind.REFERRAL:
+        yield from details.referred_to(letter, patients, today)
+    if kind == Kind.CLAIM_NOTICE:
+        yield from details.claim_details(letter)
+    yield from details.window(letter, details.letter_date(letter, today), today)

@@ -1,0 +1,87 @@
+"""What a case asks of whoever reads and plans. They are given no tools, and all they say is untrusted."""
+
+from dataclasses import dataclass, field
+from datetime import date
+from typing import Any, Protocol
+
+from django.conf import settings
+from django.utils.module_loading import import_string
+
+from approvals.cases.models import Case, Destination, Document, Fact
+
+
+@dataclass(frozen=True)
+class Paper:
+    document_id: int
+    format: str
+    pages: list[str]
+
+
+@dataclass(frozen=True)
+class Claim:
+    """Something a document says. Dates are ISO 8601, on the family's wall clock."""
+
+    name: Fact.Name
+    value: str
+    document_id: int
+    page: int
+    quote: str
+
+
+@dataclass(frozen=True)
+class Reading:
+    by: str
+    kind: Case.Kind
+    urgency: Case.Urgency
+    claims: list[Claim]
+    document_kinds: dict[int, Document.Kind] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Brief:
+    case: Case
+    papers: list[Paper]
+    facts: list[Fact]
+    destinations: list[Destination]
+    #: The patient's documents, newest first.
+    documents: list[Document]
+
+    def all(self, name: Fact.Name) -> list[Fact]:
+        return current(self.facts, name)
+
+    def value(self, name: Fact.Name) -> str:
+        return next((fact.value for fact in self.all(name)), "")
+
+
+@dataclass(frozen=True)
+class ToolCall:
+    tool: str
+    arguments: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Question:
+    need: Case.Need
+    text: str
+
+
+@dataclass(frozen=True)
+class Plan:
+    by: str
+    steps: list[ToolCall] | Question
+
+
+class Adviser(Protocol):
+    def triage(self, case: Case, papers: list[Paper], patients: list[str], today: date) -> Reading: ...
+
+    def plan(self, brief: Brief) -> Plan: ...
+
+
+def adviser() -> Adviser:
+    return import_string(settings.CASE_ADVISER)()
+
+
+def current(facts: list[Fact], name: Fact.Name) -> list[Fact]:
+    """The facts of one name. A person's latest answer replaces all others."""
+    named = [fact for fact in facts if fact.name == name]
+    return [fact for fact in named if fact.origin == Fact.Origin.PERSON][-1:] or named
