@@ -1,0 +1,1 @@
+"""What the assistant does unasked, with no model: reminders, scans, handoffs and the week ahead."""
