@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 from functools import partial
 
 from agent.agenda.cues import Batch, Cue, Outlook, key
+from agent.handlers.doses import DoubleDose
 from approvals import gate
 from approvals.changes.health import (
     CHANGE_REPORTED,
@@ -149,7 +150,7 @@ class DoseGiven(questions.QuestionKind):
             said.append("A medicine in that reminder has been stopped since, so I did not record it.")
         said += map(say_already_recorded, taken)
         if by_others := [dose.pk for dose in taken if dose.recorded_by_id != question.member_id]:
-            questions.kind_named("double_dose").ask(question.member, label="the second dose", doses=by_others)
+            DoubleDose.ask(question.member, label="the second dose", doses=by_others)
             said.append("Was another dose given? Reply YES or NO.")
         return " ".join(said)
 
