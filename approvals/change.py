@@ -101,11 +101,17 @@ class Change(BaseModel):
     #: What a reader needs in order to be shown the description.
     reveals: ClassVar[Can] = Can.SEE_TEAM
     can_be_undone: ClassVar[bool] = True
+    #: Applying it only sets something outside in motion, so nobody may be told that it is done.
+    finishes_later: ClassVar[bool] = False
 
     def __init_subclass__(cls, **kwargs: Any) -> None:
         super().__init_subclass__(**kwargs)
         if "kind" in vars(cls):
             _kinds[cls.kind] = cls
+
+    @staticmethod
+    def of_kind(kind: str) -> type["Change"]:
+        return _kinds[kind]
 
     @staticmethod
     def load(kind: str, payload: dict[str, Any]) -> "Change":

@@ -79,9 +79,10 @@ def _may_decide(actor: Actor) -> bool:
 
 def say_ending(approval: Approval) -> str:
     decider = approval.decided_by.name if approval.decided_by else ""
+    progress = "under way" if Change.of_kind(approval.kind).finishes_later else "done"
     refused = "withdrew" if approval.decided_by_id == approval.requester_id else "rejected"
     return {
-        State.APPROVED: f"{decider} approved this, and it is done: {approval.summary}.",
+        State.APPROVED: f"{decider} approved this, and it is {progress}: {approval.summary}.",
         State.REJECTED: f"{decider} {refused} this, so nothing changed: {approval.summary}.",
         State.EXPIRED: f"Nobody approved this within 24 hours, so nothing changed: {approval.summary}.",
         State.STALE: f"Things have changed since this was asked, so it was not applied: {approval.summary}.",

@@ -82,9 +82,9 @@ def accept_by_text(member: Member, reply: str) -> str:
     member.phone_confirmed = True
     consent.record(member.phone, granted=True, method="invitation", wording=f"{_CONSENT_TERMS} Replied: {reply}")
     if member.status == Member.Status.ACTIVE:
-        _join(member, Door.TEXT, "Confirmed their number")
+        join(member, Door.TEXT, "Confirmed their number")
         return f"Thanks, {member.first_name}. I'll text you at this number from now on."
-    _join(member, Door.TEXT, "Accepted the invitation")
+    join(member, Door.TEXT, "Accepted the invitation")
     return welcome(member)
 
 
@@ -101,7 +101,7 @@ def accept_by_link(member: Member) -> Person | None:
     if not person.is_active or others.filter(person=person).exists():
         return None
     member.person = person
-    _join(member, Door.PAGE, "Accepted the invitation")
+    join(member, Door.PAGE, "Accepted the invitation")
     return person
 
 
@@ -120,7 +120,7 @@ def welcome(member: Member) -> str:
     )
 
 
-def _join(member: Member, door: Door, what: str) -> None:
+def join(member: Member, door: Door, what: str) -> None:
     is_new = member.status != Member.Status.ACTIVE
     member.status = Member.Status.ACTIVE
     with authored_by(member.person_id, what):

@@ -22,16 +22,14 @@ class SecretField(_TextField):
     """
 
     def __init__(self, **options: Any) -> None:
-        super().__init__(**options | {"editable": False, "blank": True, "serialize": False})
+        options.update(editable=False, blank=True, serialize=False)
+        super().__init__(**options)
 
-    def get_prep_value(self, value: str) -> str:
-        return _cipher().encrypt(value.encode()).decode() if value else ""
+    def get_prep_value(self, value: Any) -> str:
+        return encrypt(value)
 
     def from_db_value(self, value: str, *_: Any) -> str:
-        try:
-            return _cipher().decrypt(value).decode() if value else ""
-        except InvalidToken:
-            return ""
+        return decrypt(value)
 
     def check(self, **kwargs: Any) -> list[checks.CheckMessage]:
         errors = super().check(**kwargs)
@@ -39,6 +37,18 @@ class SecretField(_TextField):
             hint = f"Use HistoricalRecords(excluded_fields=[{self.name!r}])."
             errors.append(checks.Error("A secret would be kept in history.", hint, self, "approvals.E001"))
         return errors
+
+
+def encrypt(text: str) -> str:
+    return _cipher().encrypt(text.encode()).decode() if text else ""
+
+
+def decrypt(token: str) -> str:
+    """Empty if it was encrypted under another secret key."""
+    try:
+        return _cipher().decrypt(token).decode() if token else ""
+    except InvalidToken:
+        return ""
 
 
 def _cipher() -> Fernet:

@@ -19,6 +19,11 @@ MAX_DEPTH = 40
 MAX_MISTAKES_SHOWN = 5
 LONGEST_REASON = 300
 YAML_NULLS = frozenset({"", "~", "null", "Null", "NULL"})
+_SLIPS = {
+    "\t": "it has a tab; indent with spaces",
+    "\u00a0": "there is a no-break space here or just above; retype it as a plain one",
+    "```": "remove the ``` lines",
+}
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
 Location = Sequence[str | int]
@@ -68,13 +73,20 @@ class Document:
             raise InputError(f"{self.name}: line {error.lineno}: not valid JSON ({error.msg})") from error
         except yaml.MarkedYAMLError as error:
             line = error.problem_mark.line + 1 if error.problem_mark else 1
-            raise InputError(f"{self.name}: line {line}: not valid YAML ({error.problem})") from error
+            raise InputError(
+                f"{self.name}: line {line}: not valid YAML ({self._slip_on(line) or error.problem})"
+            ) from error
         except yaml.YAMLError as error:
             raise InputError(f"{self.name}: holds control characters; save it again as UTF-8") from error
         except RecursionError as error:
             raise InputError(f"{self.name}: nested too deeply") from error
         except ValueError as error:
             raise InputError(f"{self.name}: holds a number that is too long, or text that is not Unicode") from error
+
+    def _slip_on(self, line: int) -> str:
+        """The usual causes that cannot be seen, or that YAML's own message does not name."""
+        nearby = "".join(self.text.splitlines()[max(0, line - 2) : line])
+        return next((advice for slip, advice in _SLIPS.items() if slip in nearby), "")
 
     @property
     def _is_json(self) -> bool:

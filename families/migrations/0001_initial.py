@@ -784,4 +784,12 @@ class Migration(migrations.Migration):
             model_name='shift',
             constraint=models.CheckConstraint(condition=models.Q(('end__gt', models.F('start'))), name='shift_has_length'),
         ),
+        migrations.AddIndex(
+            model_name='auditentry',
+            index=models.Index(fields=['family', '-id'], name='audit_by_family'),
+        ),
+        migrations.AddIndex(
+            model_name='auditentry',
+            index=models.Index(condition=models.Q(('action', 'block')), fields=['family', 'at'], name='audit_blocked'),
+        ),
     ]

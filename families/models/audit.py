@@ -45,6 +45,10 @@ class AuditEntry(FamilyRecord):
     class Meta:
         ordering = ["-pk"]
         verbose_name_plural = "audit log"
+        indexes = [
+            models.Index(fields=["family", "-id"], name="audit_by_family"),
+            models.Index(fields=["family", "at"], condition=models.Q(action="block"), name="audit_blocked"),
+        ]
 
     def __str__(self) -> str:
         return f"{self.who}: {self.action}"

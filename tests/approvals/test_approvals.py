@@ -74,6 +74,12 @@ def test_a_change_that_crashes_leaves_no_record_history_audit_row_or_text(world,
     assert (world.family.audit_log.count(), world.family.messages.count()) == (entries, texts)
 
 
+def test_a_change_that_finishes_later_is_not_called_done(world, approval, monkeypatch):
+    monkeypatch.setattr(ChangeMedication, "finishes_later", True)
+    world.decide(world.cora, approval)
+    assert world.heard(world.ben)[0].startswith("Cora Alder approved this, and it is under way")
+
+
 def test_a_rejection_changes_nothing_and_is_final(world, approval):
     assert answer(world, world.cora, False).startswith("Rejected, so nothing changed")
     assert world.heard(world.ben)[0].startswith("Cora Alder rejected this")

@@ -25,6 +25,7 @@ EXAMPLES = {
     "move_shift": ("DPP--", {"shift_id": "adas", "start": LATER, "end": LATEST}),
     "cancel_shift": ("DPP--", {"shift_id": "adas"}),
     "swap_shifts": ("DPP--", {"first_id": "adas", "second_id": "open"}),
+    "together": ("DPP--", {"parts": [["cancel_shift", {"shift_id": "open"}], ["cancel_shift", {"shift_id": "adas"}]]}),
     "share_out": ("DPP--", {"shift_ids": ["open"], "member_ids": ["ada", "ben"]}),
     "ask_for_cover": ("DDD--", {"shift_id": "open", "member_ids": ["ada"]}),
     "mark_away": ("DPP--", {"member_id": "ada", "start": "2027-02-02", "end": "2027-02-03"}),
