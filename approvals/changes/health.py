@@ -31,19 +31,25 @@ def with_reported_changes(family: Family) -> set[int]:
 
 def namesakes(medication: Medication) -> list[Medication]:
     """The recipient's other current listings of this medicine, under any of its names."""
-    others = medication.family.medications.filter(recipient_id=medication.recipient_id, stopped=False)
-    names = medicine_names(medication.name)
-    return [other for other in others.exclude(pk=medication.pk) if names & medicine_names(other.name)]
+    others = medication.family.medications.filter(stopped=False).exclude(pk=medication.pk)
+    return [other for other in others if _is_same_medicine(medication, other)]
+
+
+def could_double(one: Medication, other: Medication) -> bool:
+    """One medicine may be listed twice, with different doses at different times, but never to be given twice."""
+    if not _is_same_medicine(one, other):
+        return False
+    if one.times is None or other.times is None or _plain(one.dose) == _plain(other.dose):
+        return True
+    return one.times == other.times or not set(one.times).isdisjoint(other.times)
 
 
 def doubled_by(medication: Medication) -> Medication | None:
-    """One medicine may be listed twice, with different doses at different times, but never to be given twice."""
-    for other in namesakes(medication):
-        if medication.times is None or other.times is None or _plain(medication.dose) == _plain(other.dose):
-            return other
-        if medication.times == other.times or set(medication.times) & set(other.times):
-            return other
-    return None
+    return next((other for other in namesakes(medication) if could_double(medication, other)), None)
+
+
+def _is_same_medicine(one: Medication, other: Medication) -> bool:
+    return one.recipient_id == other.recipient_id and bool(medicine_names(one.name) & medicine_names(other.name))
 
 
 def _plain(dose: str) -> str:
@@ -72,21 +78,22 @@ class StartMedication(MedicationChange):
     times: list[Clock] | None = Field(default=None, max_length=24)
 
     def check(self, scope: Scope) -> None:
-        if listed := doubled_by(self._row(scope)):
+        if listed := doubled_by(self.row(scope)):
             raise Invalid(f"{listed.say()} is already on the list. To change it, tell me its new dose or times.")
 
     def describe(self, scope: Scope) -> str:
-        row = self._row(scope)
+        row = self.row(scope)
         besides = series(other.say() for other in namesakes(row))
         return f"Start {row.recipient.first_name} on {row.say()}{f', as well as {besides}' if besides else ''}"
 
     def apply(self, scope: Scope) -> str:
-        row = self._row(scope)
+        row = self.row(scope)
         row.save()
         scope.created.append(row)
         return f"{row.recipient.first_name}'s list now has {row.say()}."
 
-    def _row(self, scope: Scope) -> Medication:
+    def row(self, scope: Scope) -> Medication:
+        """As it would be listed, not yet saved."""
         row = Medication(
             family=scope.family, recipient=scope.recipient(self.recipient_id), name=self.name, dose=self.dose
         )
