@@ -56,6 +56,10 @@ class Intent(StrEnum):
     THANKS = auto()
     OTHER = auto()
 
+    @property
+    def is_question(self) -> bool:
+        return self.startswith("ask_")
+
 
 class Slot(StrEnum):
     PERSON = auto()

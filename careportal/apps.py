@@ -5,4 +5,5 @@ class CareportalConfig(AppConfig):
     name = "careportal"
 
     def ready(self) -> None:
-        from careportal.runtime import live, queue  # noqa: F401  (they register themselves)
+        from careportal.operations import vitals  # noqa: F401  (they register themselves)
+        from careportal.runtime import live, queue  # noqa: F401

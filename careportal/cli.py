@@ -12,7 +12,11 @@ usage: careportal COMMAND [--help]
   serve     Run the portal
   worker    Run background work (scaled mode)
   beat      Run the clock that finds due work (scaled mode)
-  family    Import, export or invite a family
+  doctor    Check the set-up, and say how to mend it
+  move      Move an embedded installation to PostgreSQL
+  link      Print a sign-in link for a member or an operator
+  erase     Erase a family for good
+  family    Import, export, invite or add to a family
   checkin   Try a script, or place a check-in call
   review    Look for mistakes in recent conversations
   replay    Play text conversations in a throwaway database

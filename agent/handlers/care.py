@@ -1,7 +1,9 @@
 """Reminders, pauses, a death, opting out and UNDO."""
 
+import re
 from datetime import timedelta
 
+from agent import dates
 from agent.handlers.registry import handles
 from agent.handlers.words import whole_words
 from agent.lookup import likeness, people, times
@@ -19,6 +21,8 @@ from families.models import Member, Question
 from families.questions import QuestionKind
 
 MOST_AT_ONCE = 7
+#: "Until she is home" has no date, and needs none.
+_UNTIL_SOMETHING = re.compile(r"(?:until|till?|while|for now|for a (?:while|bit))\b", re.IGNORECASE)
 #: An older change is named before it is undone, as the sender may have another in mind.
 STILL_IN_MIND = timedelta(hours=1)
 
@@ -54,7 +58,8 @@ def pause(talk: Talk, request: Request) -> None:
     if _is_about_dose_reminders(talk, request):
         talk.submit(SetDoseReminders(on=False))
         return
-    when, now = times.when_in(talk, request), talk.now.replace(second=0, microsecond=0)
+    is_open_ended = bool(_UNTIL_SOMETHING.match(request.joined(Slot.WHEN))) and not dates.find(request.text)
+    when, now = None if is_open_ended else times.when_in(talk, request), talk.now.replace(second=0, microsecond=0)
     start, end = when.window(talk.now) if when and (when.days or when.part or when.times) else (now, None)
     starts_only = (
         keywords.bare(request.joined(Slot.WHEN)).startswith(("from ", "starting "))

@@ -3,14 +3,13 @@
 from collections.abc import Iterable
 from datetime import datetime, time, timedelta
 
-from checkins.reads import say_latest
-
 from agent.dates import When
 from agent.handlers.registry import handles
 from agent.lookup import calendar, likeness, medicines, people, times
 from agent.requests import Intent, Request, Slot
 from agent.texting.talk import Talk
 from approvals.changes.health import CHANGE_REPORTED, with_reported_changes
+from checkins.reads import say_latest
 from families import clock, phones
 from families.levels import Can
 from families.models import Appointment, Medication, Member, Shift

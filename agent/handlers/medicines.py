@@ -1,5 +1,6 @@
 """Changes to medicines, conditions and allergies. Nothing about a dose is ever guessed."""
 
+import re
 from collections.abc import Sequence
 from datetime import time
 
@@ -13,7 +14,9 @@ from agent.texting.talk import Ask, Stuck, Talk
 from approvals.changes.health import ChangeMedication, SetHealthProfile, StartMedication, StopMedication
 from families.levels import Can
 from families.models import Medication
+from families.privacy.words import find_common_medicines, medicine_names
 
+_AS_NEEDED = re.compile(r"\b(?:(?:as|when|if) needed|prn)\b", re.IGNORECASE)
 TOO_INTRICATE = (
     "That is more than I can safely change by text, so I changed nothing. I've kept it for a coordinator, "
     "who can enter it on the Medicines page."
@@ -29,6 +32,8 @@ def _name(request: Request) -> str:
 
 def _timing(talk: Talk, request: Request) -> When:
     """Each phrase is also read by itself, since "twice a day" and "8am and 8pm" do not read as one."""
+    if _AS_NEEDED.search(request.text) and not request.first(Slot.WHEN):
+        return When(as_needed=True)
     phrases = [request.joined(Slot.WHEN), *request.all(Slot.WHEN)]
     phrases += [phrases[0][start:end] for start, end in dates.find(phrases[0])]
     readings = [when for phrase in phrases if phrase and (when := dates.read(phrase, talk.now))]
@@ -60,10 +65,12 @@ def _is_daily(when: When) -> bool:
 @handles(Intent.START_MEDICINE, needs=Can.SEE_HEALTH)
 def start_medicine(talk: Talk, request: Request) -> None:
     name, recipient = _name(request), talk.recipient(request)
-    if len(request.all(Slot.MEDICINE)) > 1 and len(request.all(Slot.DOSE)) > 1:
-        raise Stuck(TOO_INTRICATE)
+    if len(medicines.names_in(request)) > 1 and not medicine_names(name) >= {
+        each.lower() for each in medicines.names_in(request)
+    }:
+        raise Stuck("Please send me one new medicine in each text, so that I can't mix them up. I changed nothing.")
     if medicines.matching(name, [each for each in talk.view.medications() if each.recipient == recipient]) and (
-        request.first(Slot.DOSE) and medicines.find_common_medicines(name)
+        request.first(Slot.DOSE) and find_common_medicines(name)
     ):
         return change_medicine(talk, request)
     when, dose = _timing(talk, request), medicines.tidy_dose(request.joined(Slot.DOSE))

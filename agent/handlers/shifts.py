@@ -1,8 +1,10 @@
 """Adding, taking, giving up and rearranging shifts."""
 
+import re
 from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import datetime, time, timedelta
 
+from agent import dates
 from agent.dates import When
 from agent.handlers.registry import handle, handles
 from agent.lookup import calendar, people, times
@@ -11,6 +13,7 @@ from agent.requests import Intent, Request, Slot
 from agent.texting.talk import Ask, Stuck, Talk
 from approvals.changes.cover import AskForCover, MarkAway, ShareOut, who_could_cover
 from approvals.changes.shifts import AddShift, AssignShift, CancelShift, Leg, MoveShift, SwapShifts
+from families import availability
 from families.levels import Can
 from families.models import Member, Shift
 from families.wording import series
@@ -18,6 +21,11 @@ from families.wording import series
 USUAL_VISIT = timedelta(hours=1)
 USUAL_RIDE = timedelta(minutes=30)
 MOST_AT_ONCE = 14
+_VOLUNTEERING = re.compile(
+    r"\b(?:i['’]?ll|i (?:will|can)|i['’]?m (?!not|away|out|sorry)\w+ing|(?:add|put|for|sign) me)\b(?!['’]t| not| need| be away)",
+    re.IGNORECASE,
+)
+_THERE_AND_BACK = re.compile(r"\b(?:back|home|return\w*|both ways|round trip)\b", re.IGNORECASE)
 NO_SUCH_SHIFT = "I couldn't find that shift, so I changed nothing. Text \"what's on this week\" to see them."
 
 
@@ -53,13 +61,44 @@ def as_title(words: str, otherwise: str) -> str:
     return (words[:1].upper() + words[1:]).strip(" ,.") or otherwise
 
 
+def _coverers(talk: Talk, request: Request) -> list[Member]:
+    """Who is to do a new shift, in the order they come up: those marked, and any whom the marking missed."""
+    marked = _helpers(talk, request)
+    unmarked = request.text
+    for slot in (Slot.TITLE, Slot.PLACE, Slot.STANDBY):
+        unmarked = unmarked.replace(request.first(slot), "")
+    volunteering = _VOLUNTEERING.search(unmarked)
+    if marked and volunteering and talk.member not in marked and request.intent == Intent.ADD_RIDE:
+        is_first = volunteering.start() < unmarked.find(request.first(Slot.PERSON))
+        return [talk.member, *marked] if is_first else [*marked, talk.member]
+    if marked or request.first(Slot.PERSON):
+        return marked
+    if volunteering and not talk.member.is_recipient:
+        return [talk.member]
+    named = people.mentioned(unmarked, [each for each in talk.view.team if availability.can_work_shifts(each)])
+    talk.is_unsure |= bool(named)
+    return named[:1]
+
+
 @handles(Intent.ADD_SHIFT, needs=Can.SEE_SCHEDULE)
 def add_shift(talk: Talk, request: Request) -> None:
-    helpers = _helpers(talk, request)
+    if (
+        calendar.fit(request.text, "ride")
+        and _THERE_AND_BACK.search(request.text)
+        and len(_clock_times(talk, request)) == 2
+    ):
+        return handle(talk, replace(request, intent=Intent.ADD_RIDE))
+    helpers = _coverers(talk, request)
     if len(helpers) == 1 and (already := _already_open(talk, request)):
         talk.submit(AssignShift(shift_id=already.pk, assignee_id=helpers[0].pk))
     else:
         _add(talk, request, helpers)
+    return None
+
+
+def _clock_times(talk: Talk, request: Request) -> tuple[time, ...]:
+    when = times.when_in(talk, request)
+    return when.times if when else ()
 
 
 def _already_open(talk: Talk, request: Request) -> Shift | None:
@@ -95,8 +134,9 @@ def _add(talk: Talk, request: Request, helpers: list[Member]) -> None:
 
 @handles(Intent.ADD_RIDE, needs=Can.ADD_SHIFTS)
 def add_ride(talk: Talk, request: Request) -> None:
+    request = _with_two_times(talk, request)
     when, moments = times.moments_in(talk, request, "What day and time is the ride there?")
-    drivers, place = _helpers(talk, request), request.joined(Slot.PLACE) or request.joined(Slot.TITLE)
+    drivers, place = _coverers(talk, request), request.joined(Slot.PLACE) or request.joined(Slot.TITLE)
     takes_turns = len(drivers) > 2 or (len(drivers) == 2 and bool(when.repeat) and "back" not in request.text.lower())
     there, back = (None, None) if takes_turns or not drivers else (drivers[0].pk, drivers[-1].pk)
     standbys = [member.pk for member in _helpers(talk, request, Slot.STANDBY)]
@@ -115,6 +155,17 @@ def add_ride(talk: Talk, request: Request) -> None:
         )
     result = talk.submit(*rides)
     _offer_to_split(talk, result.created, drivers)
+
+
+def _with_two_times(talk: Talk, request: Request) -> Request:
+    """Of several clock times, the last is the ride back, however they were marked."""
+    phrases = [words for slot, words in request.slots if slot in (Slot.WHEN, Slot.NEW_WHEN)]
+    timed = [words for words in phrases if (when := dates.read(words, talk.now)) and when.times]
+    if len(timed) != 2:
+        return request
+    others = [(slot, words) for slot, words in request.slots if words not in phrases]
+    there = [(Slot.WHEN, words) for words in phrases if words != timed[1]]
+    return replace(request, slots=(*others, *there, (Slot.NEW_WHEN, timed[1])))
 
 
 def _return_time(talk: Talk, request: Request, there: When, start: datetime) -> datetime | None:
@@ -150,6 +201,8 @@ def assign_shift(talk: Talk, request: Request) -> None:
         if owner is None:
             raise Ask("Who should have it?", Slot.TO)
         assignee, owner = owner, None
+    elif owner and request.intent == Intent.ASSIGN_SHIFT and _is_after_instead_of(request, Slot.TO):
+        assignee, owner = owner, assignee
     clues, was_unsure = clues_in(talk, request, None if owner == assignee else owner), talk.is_unsure
     found = calendar.shifts(talk, clues, lambda shift: not shift.assignee)
     is_another = not found or (talk.is_unsure and not was_unsure)
@@ -165,6 +218,10 @@ def assign_shift(talk: Talk, request: Request) -> None:
     ]
     (talk.confirm if any(shift.assignee_id for shift in shifts) else talk.submit)(*changes)
     return None
+
+
+def _is_after_instead_of(request: Request, slot: Slot) -> bool:
+    return bool(re.search(rf"\b(?:instead of|in place of|not|from) {re.escape(request.first(slot))}", request.text))
 
 
 @handles(Intent.DROP_SHIFT, needs=Can.SEE_SCHEDULE)
@@ -289,6 +346,8 @@ def cancel_shift(talk: Talk, request: Request) -> None:
 @handles(Intent.SWAP_SHIFT, needs=Can.SEE_SCHEDULE)
 def swap_shift(talk: Talk, request: Request) -> None:
     """People name the two shifts and the two people in any order, so the times lead and the names break ties."""
+    if not request.first(Slot.NEW_WHEN) and len(request.all(Slot.WHEN)) == 1 and "instead" in request.text.lower():
+        return handle(talk, replace(request, intent=Intent.ASSIGN_SHIFT))
     involved = {talk.member, *_helpers(talk, request), *_helpers(talk, request, Slot.TO)}
     phrases = request.all(Slot.WHEN) + request.all(Slot.NEW_WHEN)
     if not request.first(Slot.NEW_WHEN) and len(phrases) == 2:
@@ -301,3 +360,4 @@ def swap_shift(talk: Talk, request: Request) -> None:
         )
         pair.append(_one(talk, [shift for shift in found if shift not in pair]))
     talk.confirm(SwapShifts(first_id=pair[0].pk, second_id=pair[1].pk))
+    return None

@@ -50,6 +50,8 @@ def relay(talk: Talk, request: Request) -> None:
     outside = set(phones.numbers_in(request.text.replace(words, ""))) - {member.phone for member in team}
     if outside or request.first(Slot.PHONE):
         raise Stuck("I only message people on this team, so I sent nothing.")
+    if not names:  # The model leaves a care recipient's name unmarked.
+        names = [member.name for member in people.mentioned(request.text.partition(words or "\n")[0], team)]
     if not names:
         raise Ask("Who should I pass that to?", Slot.PERSON)
     if any(map(people.is_everyone, names)):
@@ -97,6 +99,9 @@ def correct(talk: Talk, request: Request) -> None:
     replaced = [each for each in talk.view.lessons() if _contradicts(talk, words, request.first(Slot.TITLE), each)]
     change = KeepLesson(text=words, replaces=[lesson.pk for lesson in replaced])
     result = talk.confirm(change, question="Should I keep that in mind?") if talk.is_unsure else talk.submit(change)
+    if result.is_done:
+        talk.own_words.append(words)
+        talk.say(f'It says: "{words}".')
     if result.is_done and replaced:
         talk.own_words += [lesson.text for lesson in replaced if lesson.author_id == talk.member.pk]
         quoted = series(f'"{lesson.text}"' for lesson in replaced)

@@ -39,6 +39,12 @@ def listed(talk: Talk, request: Request) -> list[Medication]:
 
 def names_in(request: Request) -> list[str]:
     said = [words for words in request.all(Slot.MEDICINE) if likeness.content_words(words) - _ANY_MEDICINE]
+    # A surname or a stray word can be marked beside the real name.
+    said = [
+        words
+        for words in said
+        if not re.search(rf"\b(?:mrs?|ms|miss|dr)\.? {re.escape(words)}", request.text, re.IGNORECASE)
+    ]
     return said or find_common_medicines(request.text)
 
 

@@ -126,7 +126,13 @@ def _act_on(talk: Talk, reading: Reading, *, may_consult: bool) -> None:
         talk.say(f"{reading.prose} {UNCHANGED}")
         return
     jobs = [Job(request=request) for request in reading.requests]
-    jobs += [Job(request=first, is_unsure=True, otherwise=next(iter(rest), None)) for first, *rest in reading.doubts]
+    for first, *rest in reading.doubts:
+        if rest and first.intent.is_question and rest[0].intent.is_question:  # Answering both does no harm.
+            jobs += [Job(request=first), Job(request=rest[0])]
+        elif first.intent == Intent.OTHER and rest and rest[0].intent.is_question and "?" in talk.words:
+            jobs.append(Job(request=rest[0]))
+        else:
+            jobs.append(Job(request=first, is_unsure=True, otherwise=next(iter(rest), None)))
     # Chatter around a request is not a second request.
     jobs = [job for job in jobs if job.request.intent not in (Intent.OTHER, Intent.THANKS)] or jobs
     if not _work_through(talk, jobs or [Job(request=Request(Intent.OTHER))]) and may_consult:
@@ -164,7 +170,7 @@ def _attempt(talk: Talk, job: Job) -> bool:
         talk.give_up(f"Not saved: {explain(error)[0][1].lower()}.")
         return False
     except (Ask, Stuck) as obstacle:
-        if job.otherwise and job.otherwise.intent != Intent.OTHER and _try_instead(talk, job.otherwise):
+        if job.otherwise and isinstance(obstacle, Stuck) and _try_instead(talk, job.otherwise):
             return True
         if isinstance(obstacle, Stuck):
             talk.give_up(str(obstacle))
@@ -179,6 +185,8 @@ def _attempt(talk: Talk, job: Job) -> bool:
 
 
 def _try_instead(talk: Talk, request: Request) -> bool:
+    if request.intent in (Intent.OTHER, Intent.THANKS):
+        return False
     try:
         with transaction.atomic():
             handlers.handle(talk, request)

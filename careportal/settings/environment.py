@@ -101,6 +101,10 @@ def database(directory: Path) -> dict[str, Any]:
         pool = {"min_size": 2, "max_size": number("CAREPORTAL_DATABASE_POOL", 20), "timeout": 10}
         options = {"connect_timeout": 5, **config.get("OPTIONS", {}), "pool": pool}
         return config | {"CONN_HEALTH_CHECKS": True, "OPTIONS": options}
+    return sqlite(directory)
+
+
+def sqlite(directory: Path) -> dict[str, Any]:
     return {
         "ENGINE": "careportal.runtime.sqlite",
         "NAME": directory / "careportal.sqlite3",

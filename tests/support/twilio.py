@@ -47,6 +47,8 @@ class FakeTwilio(ThreadingHTTPServer):
         self.reads_fail = False
         #: The filters of each look-up of texts sent to someone.
         self.reads = []
+        #: Any other JSON to serve, by path, and which of those paths were asked for.
+        self.resources, self.fetched = {}, []
         #: Called with each new record, before the response is written.
         self.on_create = lambda record: None
 
@@ -99,6 +101,9 @@ class Handler(BaseHTTPRequestHandler):
         return None
 
     def do_GET(self):
+        if (path := urlsplit(self.path).path) in self.server.resources:
+            self.server.fetched.append(path)
+            return self.answer(200, self.server.resources[path])
         resource, sid = self.route()
         records = getattr(self.server, resource)
         if self.server.reads_fail:

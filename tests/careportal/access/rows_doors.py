@@ -2,6 +2,7 @@ from tests.careportal.access.table import ANYONE, NOBODY, Row, Rule, no_args
 
 ROWS = [
     Row("healthz", ANYONE, no_args),
+    Row("metrics", NOBODY, no_args),
     # A session counts for nothing here: only Twilio's signature does.
     Row("twilio-sms", NOBODY, no_args),
     Row("twilio-sms-status", NOBODY, lambda world: [1, 1]),

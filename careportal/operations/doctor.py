@@ -1,0 +1,176 @@
+"""Checks each thing that the portal depends on, and says how to mend it. It sends nothing to any member."""
+
+import json
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any
+
+import redis
+from django.conf import settings
+from django.core.mail import get_connection
+from django.db import DatabaseError, connection
+from django.urls import reverse
+from pydantic import BaseModel, ConfigDict
+
+import agent.local
+from agent import skills
+from agent.hosted import client as hosted
+from approvals import twilio
+from careportal.operations import vitals
+from careportal.runtime import database
+from families.errors import InputError
+
+
+class Level(StrEnum):
+    OK = "ok"
+    NOTE = "note"
+    FAIL = "FAIL"
+
+
+@dataclass(frozen=True)
+class Finding:
+    level: Level
+    words: str
+
+
+Findings = Iterator[Finding]
+
+
+def examine() -> Iterator[tuple[str, Finding]]:
+    checks: dict[str, Callable[[], Findings]] = {
+        "database": _database,
+        "queue": _queue,
+        "twilio": _twilio,
+        "model": _models,
+        "mail": _mail,
+        "heartbeat": _heartbeat,
+    }
+    for name, check in checks.items():
+        try:
+            for finding in check():
+                yield name, finding
+        except InputError as error:
+            yield name, Finding(Level.FAIL, str(error))
+        except DatabaseError as error:
+            yield name, Finding(Level.FAIL, f"the database failed: {str(error).splitlines()[0]}")
+
+
+def _database() -> Findings:
+    database.prepare()
+    yield Finding(Level.OK, f"{connection.display_name} answers and is up to date")
+    if why := vitals.trouble():
+        start = "`careportal serve`" if settings.IS_EMBEDDED else "`careportal worker` and `careportal beat`"
+        yield Finding(Level.FAIL, f"{why}; start {start}, or read the log if that is running")
+
+
+def _queue() -> Findings:
+    if settings.IS_EMBEDDED:
+        yield Finding(Level.OK, "embedded in the server's process")
+        return
+    try:
+        redis.Redis.from_url(settings.REDIS_URL, socket_connect_timeout=5, socket_timeout=5).ping()
+        yield Finding(Level.OK, "Redis answers")
+    except redis.RedisError as error:
+        yield Finding(Level.FAIL, f"Redis does not answer ({type(error).__name__}); start it, or correct REDIS_URL")
+
+
+def _twilio() -> Findings:
+    if not twilio.is_connected():
+        yield Finding(
+            Level.FAIL,
+            "not connected, so no text or call is sent; set TWILIO_ACCOUNT_SID, TWILIO_AUTH_TOKEN and TWILIO_FROM_NUMBER",
+        )
+        return
+    if not settings.PUBLIC_URL.startswith("https://"):
+        yield Finding(Level.NOTE, f"Twilio cannot reach {settings.PUBLIC_URL}; set PUBLIC_URL to your https address")
+    try:
+        with twilio.session() as client:
+            status = client.api.accounts(settings.TWILIO_ACCOUNT_SID).fetch().status
+            yield Finding(
+                Level.OK if status == "active" else Level.FAIL, f"the credentials work; the account is {status}"
+            )
+            yield from _webhooks(client)
+    except twilio.Rejected as refusal:
+        yield Finding(Level.FAIL, f"refused with {refusal.code or refusal.status}; check the TWILIO_ settings")
+    except twilio.NoAnswer:
+        yield Finding(Level.FAIL, f"no answer from {settings.TWILIO_API_BASE_URL}; check the network")
+
+
+def _webhooks(client: Any) -> Findings:
+    texts_go_to_number = True
+    if service_sid := settings.TWILIO_MESSAGING_SERVICE_SID:
+        service = client.request("GET", f"{_messaging_api()}/v1/Services/{service_sid}")
+        if not service.ok:
+            raise twilio.Rejected(service.status_code, None)
+        fields = json.loads(service.text)
+        if not (texts_go_to_number := bool(fields.get("use_inbound_webhook_on_number"))):
+            yield _webhook("the Messaging Service's incoming texts", fields.get("inbound_request_url"), "twilio-sms")
+    if not settings.TWILIO_FROM_NUMBER:
+        yield Finding(Level.FAIL, "calls need a number to come from; set TWILIO_FROM_NUMBER")
+    elif numbers := client.incoming_phone_numbers.list(phone_number=settings.TWILIO_FROM_NUMBER, limit=1):
+        if texts_go_to_number:
+            yield _webhook("the number's incoming texts", numbers[0].sms_url, "twilio-sms")
+        yield _webhook("the number's incoming calls", numbers[0].voice_url, "twilio-voice")
+    else:
+        yield Finding(Level.FAIL, f"{settings.TWILIO_FROM_NUMBER} is not a number of this account")
+
+
+def _messaging_api() -> str:
+    return str(settings.TWILIO_API_BASE_URL).replace("//api.twilio.com", "//messaging.twilio.com")
+
+
+def _webhook(what: str, present: str | None, name: str) -> Finding:
+    wanted = twilio.callback_url(name)
+    if present == wanted:
+        return Finding(Level.OK, f"{what} come here")
+    if (present or "").partition("#")[0] == settings.PUBLIC_URL + reverse(name):
+        return Finding(
+            Level.NOTE, f"{what} come here but are not retried; in Twilio's console, set the address to {wanted}"
+        )
+    return Finding(
+        Level.FAIL, f"{what} go to {present or 'no address'}; in Twilio's console, set the address to {wanted}"
+    )
+
+
+class Ready(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    ready: bool
+
+
+def _models() -> Findings:
+    agent.local.warm_up()
+    yield Finding(Level.OK, "the built-in model loads")
+    for problem in skills.problems():
+        yield Finding(Level.FAIL, f"a skill is skipped: {problem}")
+    if not settings.HOSTED_MODEL:
+        yield Finding(Level.OK, "no hosted model is named, so no text leaves for one")
+    elif hosted.complete(Ready, "Answer with ready: true.", "Ready?", family=None, purpose="doctor"):
+        yield Finding(Level.OK, f"{settings.HOSTED_MODEL} answers in the strict format")
+    else:
+        yield Finding(
+            Level.FAIL, f"{settings.HOSTED_MODEL} gave no usable answer; check OPENAI_API_KEY and OPENAI_BASE_URL"
+        )
+
+
+def _mail() -> Findings:
+    if not settings.EMAIL_IS_CONNECTED:
+        yield Finding(Level.NOTE, "not connected, so no email is sent; set EMAIL_URL")
+        return
+    try:
+        with get_connection():
+            yield Finding(Level.OK, f"{settings.EMAIL_HOST} accepts our connection")
+    except OSError as error:
+        yield Finding(
+            Level.FAIL, f"{settings.EMAIL_HOST} did not accept us ({type(error).__name__}); correct EMAIL_URL"
+        )
+
+
+def _heartbeat() -> Findings:
+    if settings.HEARTBEAT_URL:
+        yield Finding(Level.OK, "pinged every minute while all is well")
+    else:
+        yield Finding(
+            Level.NOTE, "none, so nobody would notice a dead server; set HEARTBEAT_URL to a monitor's address"
+        )

@@ -1,0 +1,66 @@
+# The scaled mode on one machine. Put your settings in .env; see docs/operators.md.
+name: careportal
+
+x-portal: &portal
+  build: .
+  image: careportal
+  env_file: .env
+  environment:
+    DATABASE_URL: postgres://careportal:${POSTGRES_PASSWORD:?set it in .env}@postgres/careportal
+    REDIS_URL: redis://redis
+    PUBLIC_URL: ${PUBLIC_URL:?set it in .env}
+    CAREPORTAL_SECRET_KEY: ${CAREPORTAL_SECRET_KEY:?set it in .env}
+  volumes: [data:/data]
+  restart: unless-stopped
+  stop_grace_period: 30s
+  depends_on:
+    migrate: { condition: service_completed_successfully }
+    redis: { condition: service_healthy }
+
+services:
+  web:
+    <<: *portal
+    # Loopback only: your TLS proxy stands in front.
+    ports: ["127.0.0.1:8000:8000"]
+    healthcheck:
+      test: [CMD, python, -c, "import urllib.request as r; r.urlopen('http://127.0.0.1:8000/healthz', timeout=5)"]
+      start_period: 30s
+
+  worker:
+    <<: *portal
+    command: [worker]
+
+  beat:
+    <<: *portal
+    command: [beat]
+
+  migrate:
+    <<: *portal
+    command: [migrate]
+    restart: "no"
+    depends_on:
+      postgres: { condition: service_healthy }
+
+  postgres:
+    image: postgres:17
+    environment:
+      POSTGRES_USER: careportal
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?set it in .env}
+    volumes: [postgres:/var/lib/postgresql/data]
+    restart: unless-stopped
+    healthcheck:
+      test: [CMD, pg_isready, --host, 127.0.0.1, --username, careportal]
+      interval: 3s
+
+  redis:
+    image: redis:7
+    # It holds only hints, so it keeps nothing on disk.
+    command: [redis-server, --save, "", --appendonly, "no"]
+    restart: unless-stopped
+    healthcheck:
+      test: [CMD, redis-cli, ping]
+      interval: 3s
+
+volumes:
+  data:
+  postgres:
