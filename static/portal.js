@@ -4,12 +4,17 @@
   "use strict";
 
   const REVOKED = 4403;
-  const SETTLE_MS = 200;
+  const family = Number(document.body.dataset.family);
+  // A page about many families hears of every change in each.
+  const SETTLE_MS = family ? 200 : 2000;
   const LONGEST_RETRY_MS = 15000;
+  const CLOCK_TICK_MS = 5 * 60 * 1000; // Doses fall due and days turn with no change to hear of.
   const OFFLINE = "Not connected. This page may be out of date. Trying again…";
 
   const regions = () => [...document.querySelectorAll("[data-live]")];
-  const source = (region) => region.dataset.live || location.pathname + location.search;
+  const here = () => location.pathname + location.search;
+  const source = (region) => region.dataset.live || here();
+  const reopen = () => location.replace(here()); // Unlike a reload, it never posts a form again.
 
   function announce(words) {
     const status = document.getElementById("connection");
@@ -33,8 +38,9 @@
     const main = document.getElementById("main");
     const response = await fetch(url, { headers: { "X-Live": "1" }, signal: AbortSignal.timeout(LONGEST_RETRY_MS) });
     // Signed out, or no longer allowed: what is on the screen must go too.
-    if (response.redirected || [403, 404].includes(response.status)) return location.replace(location.pathname);
-    if (!response.ok) throw new Error(response.statusText);
+    const isSentToSignIn = response.redirected && new URL(response.url).searchParams.has("next");
+    if (isSentToSignIn || [403, 404].includes(response.status)) return reopen();
+    if (response.status >= 500) throw new Error(response.statusText);
     const page = new DOMParser().parseFromString(await response.text(), "text/html");
     if (!main.isConnected) return refreshSoon(); // An action has brought newer content meanwhile.
     for (const region of regions().filter((each) => source(each) === url)) {
@@ -71,6 +77,7 @@
   }
 
   function refreshSoon() {
+    if (!socket) return;
     isStale = true;
     refreshWhileStale();
   }
@@ -78,20 +85,23 @@
   const pause = (milliseconds) => new Promise((resume) => setTimeout(resume, milliseconds));
 
   function connect(failures) {
-    const family = Number(document.body.dataset.family);
     socket = new WebSocket(`${location.origin.replace(/^http/, "ws")}/ws/`);
     socket.onopen = () => {
       document.body.dataset.connected = "";
-      if (failures) refreshSoon();
       failures = 0;
+      refreshSoon(); // For whatever changed while nothing was listening.
     };
     socket.onmessage = ({ data }) => {
       if (!family || JSON.parse(data).family === family) refreshSoon();
     };
     socket.onclose = ({ code }) => {
       delete document.body.dataset.connected;
-      if (code === REVOKED) return location.replace(location.pathname + location.search);
-      if (failures) announce(OFFLINE); // Not at the first, which is also how leaving a page looks.
+      if (code === REVOKED) return reopen();
+      // Not at the first close, which is also how leaving a page looks.
+      if (failures) {
+        announce(OFFLINE);
+        refreshSoon();
+      }
       setTimeout(connect, Math.min(LONGEST_RETRY_MS, 500 * 2 ** failures) * (0.5 + Math.random() / 2), failures + 1);
     };
   }
@@ -120,13 +130,11 @@
     if (target.matches("dialog")) target.close();
     if (target.matches("[data-print]")) print();
   });
-  document.addEventListener("change", ({ target }) => {
-    if (target.matches("[data-submit]")) target.form.requestSubmit();
-  });
-  document.addEventListener("visibilitychange", refreshWhileStale);
+  document.addEventListener("visibilitychange", refreshSoon);
   window.addEventListener("offline", () => socket && announce(OFFLINE));
-  window.addEventListener("online", () => socket && refreshSoon());
+  window.addEventListener("online", refreshSoon);
 
   focusNews();
   if (regions().length) connect(0);
+  setInterval(refreshSoon, CLOCK_TICK_MS);
 })();

@@ -17,6 +17,7 @@ from approvals.changes.shifts import AddShift, Leg
 from approvals.changes.words import AddNote, KeepLesson, Relay
 from approvals.gate import Status
 from approvals.importing import import_family
+from careportal.demo import checkins
 from careportal.runtime.queue import app
 from families import clock
 from families.access import Actor
@@ -47,6 +48,7 @@ def load() -> Family:
         with time_machine.travel(timezone.now() - timedelta(DAYS + 2)):
             family = import_family(Document(file.read_text(encoding="utf-8"), file.name), keep_status=True)
         _Story(family).live()
+        checkins.populate(family)
     return family
 
 

@@ -18,12 +18,15 @@ from families.models import AuditEntry, Door, Family
 from families.reads import View
 
 PAGE = 50
+NOT_READ = "not-read"
 
 
 class AuditFilter(forms.Form):
     who = forms.CharField(required=False, max_length=254)
     words = forms.CharField(label="About", required=False, max_length=200)
-    action = forms.ChoiceField(required=False, choices=[("", "Any"), *AuditEntry.Action.choices])
+    action = forms.ChoiceField(
+        required=False, choices=[("", "Any"), (NOT_READ, "Any but read"), *AuditEntry.Action.choices]
+    )
     door = forms.ChoiceField(label="Through", required=False, choices=[("", "Any"), *Door.choices])
     first_day = DayField(required=False)
     last_day = DayField(required=False)
@@ -34,7 +37,7 @@ class AuditFilter(forms.Form):
         conditions = {
             "who": lambda name: Q(who__icontains=name),
             "words": lambda words: Q(what__icontains=words) | Q(whose__icontains=words),
-            "action": lambda action: Q(action=action),
+            "action": lambda action: ~Q(action=AuditEntry.Action.READ) if action == NOT_READ else Q(action=action),
             "door": lambda door: Q(door=door),
             "first_day": lambda day: Q(at__gte=clock.at(day, time.min, family.zone)),
             "last_day": lambda day: Q(at__lt=clock.at(day + timedelta(1), time.min, family.zone)),

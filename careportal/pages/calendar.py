@@ -49,7 +49,8 @@ def days(view: View, first: date, count: int) -> list[Day]:
     def hours(shift: Shift, start: datetime, end: datetime) -> str:
         if shift.start < start:
             return "All day" if shift.end >= end else f"Until {say(shift.end)}"
-        return f"From {say(shift.start)}" if shift.end > end else f"{say(shift.start)} – {say(shift.end)}"
+        first, last = say(shift.start), say(shift.end)
+        return f"From {first}" if shift.end > end else f"{first.removesuffix(last[-3:])}–{last}"
 
     def day(start: datetime, end: datetime) -> Day:
         entries = [

@@ -15,6 +15,8 @@ from django.views.decorators.cache import never_cache
 
 from approvals.models import Approval
 from careportal.pages import approvals, conversations
+from checkins import reads as checkins
+from checkins.rules import Severity
 from families.file.format import fold
 from families.levels import Can
 from families.models import FamilyGrant, Member, Message, Person, Shift
@@ -28,13 +30,15 @@ class Summary:
     family_id: int
     name: str
     recipients: list[str]
+    #: The rank of its worst unresolved alert, or below all ranks.
+    alert_rank: int
     approvals: int
     undelivered: int
     gaps: int
 
     @property
     def worst_first(self) -> tuple[Any, ...]:
-        return (-self.undelivered, -self.approvals, -self.gaps, fold(self.name))
+        return (-self.alert_rank, -self.undelivered, -self.approvals, -self.gaps, fold(self.name))
 
 
 def _summaries(person: Person) -> list[Summary]:
@@ -50,12 +54,15 @@ def _summaries(person: Person) -> list[Summary]:
     undelivered = count(failures, Can.MANAGE_RECORDS)
     open_shifts = Shift.across_families.filter(assignee=None, cancelled=False, end__gt=now, start__lt=now + GAPS_WITHIN)
     gaps = count(open_shifts, Can.SEE_SCHEDULE)
+    ranks: dict[int, int] = {}
+    for pk, severity in checkins.queue(person).unresolved().order_by().values_list("family", "severity").distinct():
+        ranks[pk] = max(ranks.get(pk, 0), Severity(severity).rank)
     recipients = defaultdict(list)
     cared_for = Member.across_families.recipients().filter(family__in=memberships.values("family"))
     for pk, name in cared_for.values_list("family", "name"):
         recipients[pk].append(name)
     return [
-        Summary(pk, name, recipients[pk], waiting[pk], undelivered[pk], gaps[pk])
+        Summary(pk, name, recipients[pk], ranks.get(pk, -1), waiting[pk], undelivered[pk], gaps[pk])
         for pk, name in memberships.values_list("family", "family__name")
     ]
 
@@ -70,8 +77,11 @@ def home(request: HttpRequest) -> HttpResponse:
 @never_cache
 @login_required
 def families(request: HttpRequest) -> HttpResponse:
-    summaries, search = _summaries(cast(Person, request.user)), request.GET.get("q", "")
+    person = cast(Person, request.user)
+    summaries, search = _summaries(person), request.GET.get("q", "")
     found = [each for each in summaries if fold(search) in fold(" ".join([each.name, *each.recipients]))]
     found.sort(key=lambda summary: summary.worst_first)
     page = Paginator(found, PAGE).get_page(request.GET.get("page"))
-    return render(request, "pages/families.html", {"page": page, "total": len(summaries), "search": search})
+    standings = checkins.standing(person, [summary.family_id for summary in page])
+    context = {"page": page, "standings": standings, "total": len(summaries), "search": search}
+    return render(request, "pages/families.html", context)

@@ -26,6 +26,8 @@ class Slot:
     medication: Medication
     due: datetime
     record: Dose | None
+    #: It was given today at a time that is not on the list, perhaps before its times were changed.
+    was_given_otherwise: bool = False
 
     @property
     def is_late(self) -> bool:
@@ -44,13 +46,18 @@ def _doses(view: View, first: date, last: date) -> list[Dose]:
 def todays_doses(view: View, medications: list[Medication]) -> list[Slot]:
     """A recorded dose shows even if its medicine has since been stopped or moved, so nobody gives it twice."""
     today = view.family.wall_now().date()
-    slots = {
-        (dose.medication_id, dose.due): Slot(dose.medication, dose.due, dose) for dose in _doses(view, today, today)
-    }
-    for medication in medications:
-        for each in [] if medication.recipient.died else medication.clock_times or []:
-            due = clock.at(today, each, view.family.zone)
-            slots.setdefault((medication.pk, due), Slot(medication, due, None))
+    recorded = _doses(view, today, today)
+    slots = {(dose.medication_id, dose.due): Slot(dose.medication, dose.due, dose) for dose in recorded}
+    planned = [
+        (medication, clock.at(today, each, view.family.zone))
+        for medication in medications
+        if not medication.recipient.died
+        for each in medication.clock_times or []
+    ]
+    given = [dose for dose in recorded if dose.status == Dose.Status.TAKEN]
+    off_plan = {dose.medication for dose in given if (dose.medication, dose.due) not in planned}
+    for medication, due in planned:
+        slots.setdefault((medication.pk, due), Slot(medication, due, None, medication in off_plan))
     return sorted(slots.values(), key=lambda slot: (slot.due, slot.medication.pk))
 
 

@@ -3,6 +3,7 @@
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 
+from agent.review import reads as findings
 from careportal.pages import paging
 from careportal.pages.family import family_page, show
 from careportal.pages.forms.words import NoteForm
@@ -33,7 +34,8 @@ def reminders(request: HttpRequest, view: View) -> HttpResponse:
 
 @family_page(Can.SEE_TEAM)
 def lessons(request: HttpRequest, view: View) -> HttpResponse:
-    return show(request, view, "pages/lessons.html", {"lessons": view.lessons()[::-1]})
+    found = findings.open_findings(view) if view.actor.can(findings.NEEDED) else []
+    return show(request, view, "pages/lessons.html", {"lessons": view.lessons()[::-1], "findings": found})
 
 
 @family_page(Can.SEE_TEAM)

@@ -17,6 +17,7 @@ _SECTIONS = [
     ("week", "Week", {Can.SEE_SCHEDULE, Can.SEE_APPOINTMENTS}),
     ("medicines", "Medicines", {Can.SEE_HEALTH}),
     ("approvals", "Approvals", {Can.APPROVE}),
+    ("alerts", "Alerts", {Can.SEE_ALERTS}),
     ("team", "Team", {Can.SEE_TEAM}),
     ("notes", "Notes", {Can.ADD_HEALTH_NOTES}),
     ("health", "Health", {Can.SEE_HEALTH}),
@@ -27,6 +28,7 @@ _SECTIONS = [
     ("audit", "Audit log", {Can.MANAGE_RECORDS}),
     ("family-settings", "Settings", {Can.SEE_TEAM}),
 ]
+_ACROSS_FAMILIES = {"alerts"}
 
 
 @dataclass(frozen=True)
@@ -39,7 +41,7 @@ class Link:
 
 def links(family: Family, permissions: set[str], path: str) -> list[Link]:
     def link(name: str, label: str) -> Link:
-        url = reverse(name, args=[family.pk])
+        url = reverse(name, args=[] if name in _ACROSS_FAMILIES else [family.pk])
         count = waiting(family.approvals.all()).count() if name == "approvals" else 0
         return Link(label, url, path.startswith(url), count)
 

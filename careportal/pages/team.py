@@ -19,7 +19,8 @@ _COMPARED = {
     "Appointments": Can.SEE_APPOINTMENTS,
     "Medicines, conditions and health notes": Can.SEE_HEALTH,
     "Check-ins and alerts": Can.SEE_ALERTS,
-    "Insurance, paperwork, everyone's texts and the audit log": Can.MANAGE_RECORDS,
+    "Insurance, paperwork and everyone's texts": Can.MANAGE_RECORDS,
+    "Approvals": Can.APPROVE,
 }
 
 
@@ -43,7 +44,7 @@ def _reach(member: Member, has_opted_out: bool, failure: Message | None) -> Reac
     if is_unconfirmed:
         words = "Number not confirmed" if member.is_active else "Invited"
         return Reach(words, "soon", "We are waiting for their reply.", can_be_invited=True)
-    return Reach("Agreed to texts", "calm") if member.phone else Reach("No phone number", "soon", "They get no alerts.")
+    return Reach("Gets texts", "calm") if member.phone else Reach("No phone number", "soon", "They get no alerts.")
 
 
 def _with_reach(view: View) -> list[tuple[Member, Reach | None]]:
@@ -68,12 +69,9 @@ def _may_manage(view: View, member: Member) -> bool:
 
 @family_page(Can.SEE_TEAM)
 def team(request: HttpRequest, view: View) -> HttpResponse:
-    levels = [
-        (access.label, {what: permission in PERMISSIONS[access] for what, permission in _COMPARED.items()})
-        for access in Access
-    ]
+    levels = {what: [needed in PERMISSIONS[access] for access in Access] for what, needed in _COMPARED.items()}
     members = sorted(_with_reach(view), key=lambda pair: not pair[0].is_recipient)
-    return show(request, view, "pages/team.html", {"members": members, "levels": levels})
+    return show(request, view, "pages/team.html", {"members": members, "labels": Access.labels, "levels": levels})
 
 
 @family_page(Can.SEE_TEAM)

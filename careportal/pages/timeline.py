@@ -11,6 +11,7 @@ from approvals.changes.words import AddNote
 from approvals.models import AppliedChange
 from careportal.pages import paging
 from careportal.pages.family import family_page, show
+from checkins import reads as checkins
 from families.levels import Can
 from families.reads import View
 from families.timeline import Event
@@ -52,6 +53,7 @@ def _notes(view: View, before: datetime, limit: int) -> list[Event]:
 _SOURCES: list[tuple[Can, Callable[[View, datetime, int], list[Event]]]] = [
     (Can.SEE_TEAM, _changes),
     (Can.ADD_HEALTH_NOTES, _notes),
+    (Can.SEE_ALERTS, checkins.timeline),
 ]
 
 

@@ -23,6 +23,7 @@ NOTES_LAST = timedelta(days=2)
 def today(request: HttpRequest, view: View) -> HttpResponse:
     now, can = timezone.now(), view.actor.can
     context: dict[str, Any] = {
+        "view": view,
         "days": calendar.days(view, view.family.wall_now().date(), 2),
         "recipients": view.recipients,
         "coordinators": [member for member in view.team if member.is_active and member.access == Access.FULL],

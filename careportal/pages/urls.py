@@ -11,8 +11,9 @@ _MEDICINE = "medicines/<int:medication_id>/"
 _MEMBER = "team/<int:member_id>/"
 
 # Each address starts with that of its section, which is how the navigation knows where it is.
-_of_a_family = [
+of_a_family = [
     path("today/", today.today, name="today"),
+    path("today/alarm/", page_for(care.AlarmForm), name="alarm"),
     path("week/", week.week, name="week"),
     path("week/shifts/add/", page_for(shifts.AddShiftForm), name="shift-add"),
     path("week/rides/add/", page_for(shifts.AddRidesForm), name="rides-add"),
@@ -65,6 +66,8 @@ _of_a_family = [
     path("lessons/add/", page_for(words.LessonForm), name="lesson-add"),
     path("lessons/<int:lesson_id>/edit/", page_for(words.LessonForm), name="lesson-edit"),
     path("lessons/<int:lesson_id>/retire/", page_for(words.RetireLessonForm), name="lesson-retire"),
+    path("lessons/findings/<int:finding_id>/keep/", page_for(words.PromoteFindingForm), name="finding-promote"),
+    path("lessons/findings/<int:finding_id>/dismiss/", page_for(words.DismissFindingForm), name="finding-dismiss"),
     path("timeline/", timeline.timeline, name="timeline"),
     path("timeline/<int:applied_id>/undo/", page_for(care.UndoForm), name="undo"),
     path("audit/", audit.audit, name="audit"),
@@ -76,5 +79,5 @@ _of_a_family = [
 urlpatterns = [
     path("", home.home, name="home"),
     path("families/", home.families, name="families"),
-    path("families/<int:family_id>/", include(_of_a_family)),
+    path("families/<int:family_id>/", include(of_a_family)),
 ]

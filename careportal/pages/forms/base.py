@@ -29,6 +29,7 @@ class ChangeForm(forms.Form):
     section: ClassVar[str]
     is_dangerous: ClassVar[bool] = False
     title: str
+    warning = ""
     intro = ""
     button: str
 

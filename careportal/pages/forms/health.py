@@ -17,6 +17,7 @@ from families.levels import Can
 from families.models import Dose
 
 _APPROVED_FIRST = "Nothing changes until a coordinator has checked and approved it."
+_IF_TWICE = "If it was given twice, call the pharmacist or poison control now, and raise the alarm from Today."
 
 
 class MedicineForm(ChangeForm):
@@ -125,7 +126,8 @@ class RecordDoseForm(MedicineForm):
         due = datetime.combine(answers["day"], answers["at"])
         earlier = self.medication.doses.filter(due=clock.localize(due, self.family.zone)).first()
         if earlier and not answers["corrects"]:
-            raise forms.ValidationError(health.say_already_recorded(earlier))
+            is_twice = earlier.status == answers["status"] == Dose.Status.TAKEN
+            raise forms.ValidationError([health.say_already_recorded(earlier), *[_IF_TWICE] * is_twice])
         dose = health.DueDose(medication_id=self.medication.pk, due=due)
         return health.RecordDoses(doses=[dose], status=answers["status"])
 

@@ -4,6 +4,8 @@ from typing import Any
 
 from django import forms
 
+from agent.review import reads as findings
+from agent.review.changes import DismissFinding, PromoteFinding
 from approvals.change import Change
 from approvals.changes.words import AddNote, KeepLesson, Relay, RetireLesson
 from careportal.pages.family import find
@@ -63,6 +65,36 @@ class LessonForm(ChangeForm):
 
     def change(self, answers: dict[str, Any]) -> Change:
         return KeepLesson(text=answers["text"], replaces=self.replaces)
+
+
+class PromoteFindingForm(ChangeForm):
+    permission = findings.NEEDED
+    section = "lessons"
+    title = "Keep this as a lesson?"
+    button = "Keep the lesson"
+
+    text = ProseField(label="What should the assistant keep in mind?")
+
+    def prepare(self, finding_id: int) -> None:
+        self.finding = find(findings.open_findings(self.view), pk=finding_id)
+        self.intro, self.initial = self.finding.evidence, {"text": self.finding.lesson}
+
+    def change(self, answers: dict[str, Any]) -> Change:
+        return PromoteFinding(finding_id=self.finding.pk, text=answers["text"])
+
+
+class DismissFindingForm(ChangeForm):
+    permission = findings.NEEDED
+    section = "lessons"
+    title = "Dismiss this finding?"
+    button = "Dismiss it"
+
+    def prepare(self, finding_id: int) -> None:
+        self.finding = find(findings.open_findings(self.view), pk=finding_id)
+        self.intro = self.finding.evidence
+
+    def change(self, answers: dict[str, Any]) -> Change:
+        return DismissFinding(finding_id=self.finding.pk)
 
 
 class RetireLessonForm(ChangeForm):

@@ -7,6 +7,7 @@ from approvals.changes.shifts import AddShift, Leg
 from approvals.changes.words import AddNote, KeepLesson, Relay
 from families.levels import Can
 from tests.careportal.access.table import SIGNED_IN, Row, holders, no_args
+from tests.support import cast
 
 TEAM, SCHEDULE, HEALTH = holders(Can.SEE_TEAM), holders(Can.SEE_SCHEDULE), holders(Can.SEE_HEALTH)
 RECORDS, APPOINTMENTS = holders(Can.MANAGE_RECORDS), holders(Can.SEE_APPOINTMENTS)
@@ -44,6 +45,11 @@ def secret_shift(world):
     return [*full_of_secrets(world), world.shift("Pick up Eliquis").pk]
 
 
+def finding(world):
+    found = {"evidence": "Ben asked about glaucoma", "lesson": "The drops are for glaucoma", "severity": 1}
+    return [world.family.pk, world.family.findings.create(at=cast.NOW, **found).pk]
+
+
 appointment = the(lambda world: world.family.appointments.get())
 medicine = the(lambda world: world.medication("Lisinopril"))
 rose, ada = the(lambda world: world.rose), the(lambda world: world.ada)
@@ -53,7 +59,8 @@ ROWS = [
     Row("families", SIGNED_IN, no_args),
     *(Row(name, TEAM, full_of_secrets) for name in ["today", "conversations", "reminders", "lessons", "timeline"]),
     *(Row(name, TEAM) for name in ["team", "member-add", "relay", "reminder-add", "pause", "lesson-add"]),
-    Row("family-settings", TEAM),
+    *(Row(name, TEAM) for name in ["family-settings", "alarm"]),
+    *(Row(name, RECORDS, finding) for name in ["finding-promote", "finding-dismiss"]),
     Row("week", SCHEDULE | APPOINTMENTS, full_of_secrets),
     *(Row(name, holders(Can.ADD_SHIFTS)) for name in ["shift-add", "rides-add"]),
     Row("shifts-share", SCHEDULE, full_of_secrets),

@@ -2,6 +2,7 @@
 
 import pkgutil
 import re
+from copy import deepcopy
 from importlib import import_module
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from django.urls import get_resolver, reverse
 from django.utils.regex_helper import normalize
 
 from families.levels import Can
-from tests.careportal.access.table import ANYONE, Row, Rule, holders
+from tests.careportal.access.table import ANYONE, SIGNED_IN, Row, Rule, holders
 from tests.support import cast
 
 TABLE = [
@@ -49,18 +50,30 @@ def leaked(response, reader):
     return [word for word in forbidden if word in body]
 
 
-def visit(world, visitor, method, url, data=None, headers=lambda member: {}):
-    """One request, which leaves nothing behind for the next."""
-    with transaction.atomic():
-        if visitor == "stranger":
-            response = getattr(Client(), method.lower())(url, data)
-        else:
-            member = getattr(world, visitor)
-            response = getattr(world.signed_in(member), method.lower())(url, data, headers=headers(member))
-        if response.streaming:
-            response.streaming_content = [response.getvalue()]
-        transaction.set_rollback(True)
-    return response
+@pytest.fixture(scope="module")
+def handler():
+    """Shared, because loading the middleware takes longer than most requests."""
+    return Client().handler
+
+
+@pytest.fixture
+def visit(world, handler):
+    members = {name: getattr(world, name) for name in SIGNED_IN}
+    sessions = {name: world.signed_in(member).cookies for name, member in members.items()}
+
+    def request(visitor, method, url, data=None, headers=None):
+        """It leaves nothing behind for the next."""
+        client = Client()
+        client.handler, client.cookies = handler, deepcopy(sessions.get(visitor, client.cookies))
+        with transaction.atomic():
+            sent = headers(members[visitor]) if headers and visitor in members else None
+            response = getattr(client, method.lower())(url, data, headers=sent)
+            if response.streaming:
+                response.streaming_content = [response.getvalue()]
+            transaction.set_rollback(True)
+        return response
+
+    return request
 
 
 @pytest.fixture
@@ -76,12 +89,12 @@ def test_the_table_lists_every_address():
 
 
 @pytest.mark.parametrize("row", ROWS, ids=lambda row: row.name)
-def test_only_the_right_people_get_in(world, row):
+def test_only_the_right_people_get_in(world, visit, row):
     url, data = reverse(row.name, args=row.args(world)), row.data(world)
     offered = set()
     for method, allowed in [("GET", row.allowed), ("POST", row.allowed if row.may_post is None else row.may_post)]:
         for visitor in sorted(ANYONE):
-            response = visit(world, visitor, method, url, data if method == "POST" else None, row.headers)
+            response = visit(visitor, method, url, data if method == "POST" else None, row.headers)
             attempt = f"{method} by {visitor} answered {response.status_code}"
             assert leaked(response, row.reads_as or visitor) == [], attempt
             if response.status_code != 405:
@@ -91,14 +104,14 @@ def test_only_the_right_people_get_in(world, row):
 
 
 @pytest.mark.parametrize("rule", RULES, ids=lambda rule: rule.prefix)
-def test_addresses_under_a_rule(world, rule):
+def test_addresses_under_a_rule(visit, rule):
     named = {row.name for row in ROWS}
     routes = [route for route, name in addresses() if route.startswith(rule.prefix) and name not in named]
     assert routes
     for route in routes:
         url = "/" + example_of(route)
         for visitor in ("stranger", "cora" if rule.is_closed else "lou"):
-            response = visit(world, visitor, "GET", url)
+            response = visit(visitor, "GET", url)
             assert leaked(response, "lou") == [], url
             assert is_refusal(response) or not rule.is_closed or url.endswith(("/login/", "/logout/")), url
 
