@@ -118,13 +118,15 @@ AS_TYPED = BeforeValidator(_choice)
 #: Lets a list of one be typed as that one.
 ONE_OR_MORE = BeforeValidator(_as_list)
 
+_ONE_LINE = AfterValidator(lambda text: " ".join(text.split()))
+
 Id = Annotated[int, Field(gt=0)]
 #: Naming a row twice is the same as naming it once.
 Ids = Annotated[list[Id], AfterValidator(lambda ids: list(dict.fromkeys(ids)))]
-Name = Annotated[str, _text(100)]
-OptionalName = Annotated[str, _text(100, shortest=0)]
-Title = Annotated[str, _text(200)]
-OptionalTitle = Annotated[str, _text(200, shortest=0)]
+Name = Annotated[str, _text(100), _ONE_LINE]
+OptionalName = Annotated[str, _text(100, shortest=0), _ONE_LINE]
+Title = Annotated[str, _text(200), _ONE_LINE]
+OptionalTitle = Annotated[str, _text(200, shortest=0), _ONE_LINE]
 Prose = Annotated[str, _text(2000)]
 Phone = Annotated[str, AfterValidator(phones.normalize)]
 Email = Annotated[str, StringConstraints(max_length=254), AfterValidator(_email)]

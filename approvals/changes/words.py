@@ -8,6 +8,7 @@ from approvals import gate
 from approvals.change import Change, Invalid, Private, Scope
 from approvals.policy import Needs
 from approvals.sms.outgoing import Purpose, why_unreachable
+from families import audit
 from families.access import Actor
 from families.fields import Ids, Prose
 from families.levels import PERMISSIONS, Access, Can
@@ -17,6 +18,7 @@ from families.questions import QuestionKind
 from families.wording import series
 
 MOST_LESSONS = 100
+MAY_NOT_SEE = "may not see the private details in it"
 
 
 class AddNote(Change):
@@ -57,7 +59,7 @@ class Relay(Change):
     def check(self, scope: Scope) -> None:
         obstacles = self._obstacles(scope)
         if len(obstacles) == len(self.member_ids):
-            is_private = any(not why_unreachable(member) for member in obstacles)
+            is_private = MAY_NOT_SEE in obstacles.values()
             raise (Private if is_private else Invalid)(f"I didn't send that: {self._say_why(obstacles)}.")
 
     def describe(self, scope: Scope) -> str:
@@ -73,6 +75,8 @@ class Relay(Change):
             if sender.member and not self.is_answer:
                 kind = RelayedQuestion if self.is_question else RelayedMessage
                 kind.ask(member, label=f"{sender.first_name}'s message", sender=sender.member.pk)
+        if withheld := [member for member, why in obstacles.items() if why == MAY_NOT_SEE]:
+            audit.record(sender, audit.Action.BLOCK, f"{self.kind}: held back as private", series(withheld))
         skipped = f" Not to the rest: {self._say_why(obstacles)}." if obstacles else ""
         promise = ", and pass back the answer" if self.is_question else ""
         return f"I'll message {series(member.first_name for member in reached)}{promise}.{skipped}"
@@ -82,7 +86,7 @@ class Relay(Change):
             if scope.is_actor(member.pk):
                 return "is you"
             is_private = Screen.for_member(member).leaks(self.text)
-            return why_unreachable(member) or ("may not see the private details in it" if is_private else "")
+            return why_unreachable(member) or (MAY_NOT_SEE if is_private else "")
 
         return {member: why for member in map(scope.member, self.member_ids) if (why := obstacle(member))}
 

@@ -1,5 +1,6 @@
 """The file's frame, and the registry of its sections."""
 
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 from datetime import datetime
@@ -171,4 +172,4 @@ def file_model() -> type[Header]:
 
 
 def fold(name: str) -> str:
-    return " ".join(name.casefold().split())
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())

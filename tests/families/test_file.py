@@ -134,6 +134,11 @@ def test_yaml_means_what_was_typed():
     assert file["medications"] == [{"name": "Senna", "dose": "1.50", "times": ["08:00", "18:00"]}]
 
 
+def test_a_name_is_one_line_and_is_found_however_its_accents_are_stored():
+    typed = TYPED.replace("Chi Okoro", '"Zoe\u0308\\n\u00a0Okoro"').replace("assignee: chi", "assignee: Zo\u00eb Okoro")
+    assert load_text(typed).shifts.get().assignee.name == "Zoe\u0308 Okoro"
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_files_are_read_as_editors_save_them(tmp_path, encoding):
     (path := tmp_path / "f.yaml").write_text(TYPED.replace("Senna", "Sénna"), encoding, newline="\r\n")

@@ -12,7 +12,7 @@ def test_a_relay_reaches_only_those_who_may_read_it(world):
     assert result.text == "I'll message Ada. Not to the rest: Ned may not see the private details in it."
     assert (world.heard(world.ada), world.heard(world.ned)) == (['Ben Alder says: "Out of lisinoprel"'], [])
     assert world.submit(world.cora, Relay(member_ids=[world.ben.pk], text="Her ID is HG-77120")).status == "invalid"
-    assert world.family.audit_log.first().action == "block"
+    assert [entry.whose for entry in world.family.audit_log.filter(action="block")] == ["Ben Alder", "Ned Park"]
 
 
 def test_an_answer_is_passed_back(world):
