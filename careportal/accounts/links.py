@@ -10,7 +10,8 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.crypto import constant_time_compare, salted_hmac
 
-from families.models import Member, Person
+from approvals import invitations
+from families.models import Door, Member, Person
 
 LIFETIME = timedelta(minutes=30)
 _SALT = "sign-in link"
@@ -45,7 +46,14 @@ def read(token: str) -> Pass | None:
 def use_up(found: Pass) -> bool:
     """False if another request got there first."""
     unused = Person.objects.filter(pk=found.person.pk, last_login=found.person.last_login)
-    return bool(unused.update(last_login=timezone.now()))
+    if not unused.update(last_login=timezone.now()):
+        return False
+    if member := found.joining:
+        member.family.lock()
+        member.refresh_from_db()
+        if member.is_current and not member.is_active:
+            invitations.join(member, Door.PAGE, "Joined by the operator's link")
+    return True
 
 
 def _standing(person: Person) -> str:

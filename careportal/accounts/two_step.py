@@ -6,7 +6,6 @@ from allauth.mfa.models import Authenticator
 from allauth.mfa.signals import authenticator_added, authenticator_used
 from allauth.mfa.utils import is_mfa_enabled
 from django.conf import settings
-from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
 from django.dispatch import receiver
 from django.http import HttpRequest, HttpResponse
@@ -39,7 +38,6 @@ def ask(request: HttpRequest, then: str) -> HttpResponse:
         return redirect("admin:index")
     if _is_on(request):
         return redirect_to_login(then, reverse("mfa_reauthenticate"))
-    messages.info(request, "Admin needs two-step sign-in. Turn it on here, then open Admin again.")
     return redirect("mfa_activate_totp")
 
 

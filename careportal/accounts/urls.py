@@ -1,4 +1,3 @@
-from django.http import HttpResponse
 from django.urls import include, path
 
 from careportal.accounts import views
@@ -6,5 +5,7 @@ from careportal.accounts import views
 urlpatterns = [
     path("accounts/link/<str:token>/", views.sign_in_by_link, name="sign-in-link"),
     path("accounts/", include("allauth.urls")),
-    path("invitations/<str:token>/", lambda request, token: HttpResponse(status=404), name="invitation"),
+    path("invitations/<str:token>/", views.accept_invitation, name="invitation"),
+    path("set-up/<str:token>/", views.set_up, name="set-up"),
+    path("families/new/", views.new_family, name="new-family"),
 ]

@@ -1,13 +1,24 @@
 """The ways in that allauth does not have. Opening a link changes nothing, as mail scanners and previews open them."""
 
-from allauth.account.utils import perform_login
+from typing import cast
+
+from allauth.account.utils import get_next_redirect_url, perform_login
 from django.conf import settings
+from django.contrib import messages
 from django.contrib.auth import logout
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.contrib.auth.decorators import login_required
+from django.db import transaction
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.views.decorators.cache import never_cache
 
-from careportal.accounts import links
+from approvals import invitations
+from careportal.accounts import first_run, links, numbers
+from careportal.accounts.adapters import trust_address
+from careportal.accounts.forms import FirstOperatorForm
+from careportal.accounts.starting import NewFamilyForm, may_start_family
+from families.models import Member, Person
 
 
 @never_cache
@@ -16,6 +27,70 @@ def sign_in_by_link(request: HttpRequest, token: str) -> HttpResponse:
     if found and request.method != "POST" and not settings.IS_DEMO:
         return render(request, "accounts/link.html", {"name": found.person.name})
     if not (found and links.use_up(found)):
-        return render(request, "accounts/dead_link.html", status=404)
+        return _dead_link(request)
+    person, then = found.person, get_next_redirect_url(request)
+    response = _sign_in(request, person, then)
+    if not (person.email or numbers.number_of(person) or settings.IS_DEMO):
+        messages.info(request, "To sign in by yourself next time, add your email or number in the menu at the top.")
+    return response
+
+
+@never_cache
+def accept_invitation(request: HttpRequest, token: str) -> HttpResponse:
+    if (member := invitations.member_for(token)) is None:
+        return _dead_link(request)
+    # A link that lasts two weeks may make a sign-in, but is too little to open one that is in use.
+    known = Person.objects.filter(email=member.email).first()
+    must_sign_in = bool(known and (known.last_login or known.is_staff) and known != request.user)
+    if request.method != "POST" or must_sign_in:
+        return render(request, "accounts/invitation.html", {"email": member.email, "must_sign_in": must_sign_in})
+    if (person := _accept(request, member, known)) is None:
+        return _dead_link(request)
+    today = reverse("today", args=[member.family_id])
+    return redirect(today) if person == request.user else _sign_in(request, person, today)
+
+
+@never_cache
+def set_up(request: HttpRequest, token: str) -> HttpResponse:
+    if not first_run.is_open(token):
+        return _dead_link(request)
+    form = FirstOperatorForm(request.POST if request.method == "POST" else None)
+    if not form.is_valid():
+        return render(request, "accounts/set_up.html", {"form": form})
+    if (operator := first_run.make_operator(**form.cleaned_data)) is None:
+        return _dead_link(request)
+    return _sign_in(request, operator, reverse("new-family"))
+
+
+@never_cache
+@login_required
+def new_family(request: HttpRequest) -> HttpResponse:
+    person = cast(Person, request.user)
+    if not may_start_family(person):
+        raise Http404
+    form = NewFamilyForm(request.POST if request.method == "POST" else None, initial={"name": person.name})
+    if form.is_valid() and (recipient := form.start(person)):
+        return redirect("call-setup", recipient.family_id, recipient.pk)
+    return render(request, "accounts/new_family.html", {"form": form})
+
+
+@transaction.atomic
+def _accept(request: HttpRequest, member: Member, known: Person | None) -> Person | None:
+    if known is None and member.person == request.user and member.person.email is None:
+        # They came in by text and have now proved the address too, so it stays one sign-in.
+        Person.objects.filter(pk=member.person_id).update(email=member.email)
+    if (person := invitations.accept_by_link(member)) is None:
+        transaction.set_rollback(True)
+        return None
+    trust_address(person)
+    return person
+
+
+def _sign_in(request: HttpRequest, person: Person, then: str | None) -> HttpResponse:
+    """Through allauth, which asks for the second step."""
     logout(request)
-    return perform_login(request, found.person)
+    return perform_login(request, person, redirect_url=then)
+
+
+def _dead_link(request: HttpRequest) -> HttpResponse:
+    return render(request, "accounts/dead_link.html", status=404)

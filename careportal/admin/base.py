@@ -19,7 +19,7 @@ from typing import Any
 from django.contrib import messages
 from django.contrib.admin.templatetags.admin_urls import admin_urlname
 from django.core.paginator import Paginator
-from django.db.models import QuerySet
+from django.db.models import BinaryField, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from simple_history.admin import SimpleHistoryAdmin
@@ -27,12 +27,11 @@ from unfold.admin import ModelAdmin
 
 from approvals import gate
 from approvals.change import Change
-from approvals.secrets import SecretField
+from careportal.accounts.belongings import is_secret
 from careportal.admin import visits
 
 MOST_COUNTED = 10_000
 MOST_AT_ONCE = 50
-_SECRET_NAMES = ("password", "secret", "digest", "hash")
 
 
 class BoundedPaginator(Paginator):
@@ -44,7 +43,7 @@ class BoundedPaginator(Paginator):
 
 
 class ReadOnlyAdmin(ModelAdmin):
-    #: Fields never shown, besides each `SecretField` and any named like a password, secret, digest or hash.
+    #: Fields never shown, besides files and whatever `is_secret`.
     hidden_fields: Sequence[str] = ()
     #: How a row reaches its family, such as "case__family", if it has no `family` of its own.
     family_path = "family"
@@ -80,7 +79,7 @@ class ReadOnlyAdmin(ModelAdmin):
         return [*listed, *(self.list_select_related or []), *([self.family_path] if "__" in self.family_path else [])]
 
     def get_search_fields(self, request: HttpRequest) -> Sequence[str]:
-        return [*self.search_fields, *([f"{self.family_path}__name"] if self._has_family else [])]
+        return [*self.search_fields, *([f"{self.family_path}__name"] if self.has_family else [])]
 
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest) -> bool:
         """Filtering on a hidden field would give it away a letter at a time."""
@@ -114,11 +113,11 @@ class ReadOnlyAdmin(ModelAdmin):
         return []
 
     @property
-    def _has_family(self) -> bool:
+    def has_family(self) -> bool:
         return any(field.name == self.family_path.split("__")[0] for field in self.opts.fields)
 
     def _is_hidden(self, field: Any) -> bool:
-        return isinstance(field, SecretField) or field.name in self.hidden_fields or field.name.endswith(_SECRET_NAMES)
+        return is_secret(field) or isinstance(field, BinaryField) or field.name in self.hidden_fields
 
 
 class HistoryAdmin(ReadOnlyAdmin, SimpleHistoryAdmin):

@@ -1,0 +1,1 @@
+"""What a family takes out of the portal: paper, calendars, and everything at once."""

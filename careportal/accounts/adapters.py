@@ -1,0 +1,99 @@
+"""Fits allauth to the portal."""
+
+import time
+from typing import Any
+
+from allauth.account import app_settings
+from allauth.account.adapter import DefaultAccountAdapter
+from allauth.account.models import EmailAddress
+from allauth.account.signals import user_logged_in
+from allauth.mfa.adapter import DefaultMFAAdapter
+from django.conf import settings
+from django.dispatch import receiver
+from django.http import HttpRequest
+
+from approvals import secrets
+from careportal.accounts import codes, numbers
+from careportal.accounts.fields import PhoneField
+from families.models import Person
+
+_SIGNED_IN_AT = "signed_in_at"
+
+
+class AccountAdapter(DefaultAccountAdapter):
+    error_messages = DefaultAccountAdapter.error_messages | dict.fromkeys(
+        ["email_password_mismatch", "phone_password_mismatch", "username_password_mismatch"],
+        "Those details are not right. Try again, or sign in with a code.",
+    )
+
+    def get_login_stages(self) -> list[str]:
+        usual, ours = "allauth.account.stages.EmailVerificationStage", "careportal.accounts.stages.AddressStage"
+        return [ours if stage == usual else stage for stage in super().get_login_stages()]
+
+    def pre_login(self, request: HttpRequest, user: Person, **kwargs: Any) -> Any:
+        if not EmailAddress.objects.filter(user=user).exists():  # As after the first run or `createsuperuser`.
+            trust_address(user)
+        return super().pre_login(request, user, **kwargs)
+
+    def is_reauthentication_required(self, **kwargs: Any) -> bool:
+        """Not just after signing in, and not of someone who came by the operator's link and has nothing to give."""
+        is_fresh = time.time() - self.request.session.get(_SIGNED_IN_AT, 0) < app_settings.REAUTHENTICATION_TIMEOUT
+        return not (is_fresh or settings.IS_DEMO) and bool(self.get_reauthentication_methods(self.request.user))
+
+    def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
+        letter = self.render_mail(template_prefix, email, {"email": email, "portal": settings.PUBLIC_URL} | context)
+        codes.mail(email, letter.subject, letter.body)
+
+    def phone_form_field(self, **kwargs: Any) -> PhoneField:
+        return PhoneField(**{"label": "Mobile number"} | kwargs)
+
+    def get_user_by_phone(self, phone: str) -> Person | None:
+        """allauth asks both whom to sign in and, for someone who is adding a number, who else has it."""
+        if self.request.user.is_authenticated:
+            return numbers.keeps_from(phone, self.request.user)
+        return numbers.signs_in(phone)
+
+    def get_phone(self, user: Person) -> tuple[str, bool] | None:
+        return (phone, True) if (phone := numbers.number_of(user)) else None
+
+    def set_phone(self, user: Person, phone: str, verified: bool) -> None:
+        """A number is kept only once it is proved."""
+        if verified:
+            numbers.bind(user, phone)
+
+    def set_phone_verified(self, user: Person, phone: str) -> None:
+        numbers.bind(user, phone)
+
+    def send_verification_code_sms(self, user: Person, phone: str, code: str, **kwargs: Any) -> None:
+        codes.text(phone, f"{code} is your careportal code. Don't share it, not even with your care team.")
+
+    def send_unknown_account_sms(self, phone: str, **kwargs: Any) -> None:
+        """A member hears why no code came. Any other number hears nothing, so the form cannot pester strangers."""
+        if numbers.confirmed_at(phone).exists():
+            how = "Sign in with your email, then add a number of your own under Sign-in number."
+            codes.text(phone, f"This number can't sign in to careportal. {how}")
+
+    def send_account_already_exists_sms(self, phone: str) -> None:
+        codes.text(phone, "This number already belongs to another careportal sign-in, so it was not added.")
+
+
+class TwoStepAdapter(DefaultMFAAdapter):
+    def encrypt(self, text: str) -> str:
+        return secrets.encrypt(text)
+
+    def decrypt(self, encrypted_text: str) -> str:
+        # An empty key would make codes that anyone can work out.
+        if not (text := secrets.decrypt(encrypted_text)):
+            raise ValueError("This two-step key was stored under another secret key")
+        return text
+
+
+def trust_address(person: Person) -> None:
+    if person.email:
+        proved = {"verified": True, "primary": True}
+        EmailAddress.objects.update_or_create(user=person, email=person.email, defaults=proved)
+
+
+@receiver(user_logged_in)
+def _note_the_time(request: HttpRequest, **_: Any) -> None:
+    request.session[_SIGNED_IN_AT] = time.time()

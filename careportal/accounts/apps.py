@@ -1,0 +1,9 @@
+from django.apps import AppConfig
+
+
+class AccountsConfig(AppConfig):
+    name = "careportal.accounts"
+    label = "accounts"
+
+    def ready(self) -> None:
+        from careportal.accounts import adapters, codes, sessions, two_step  # noqa: F401  (they register themselves)

@@ -1,0 +1,89 @@
+"""Erases a family for good."""
+
+from django.apps import apps
+from django.db import transaction
+
+from approvals import gate
+from approvals.change import Change, Invalid, Scope
+from approvals.policy import Needs
+from careportal.accounts import belongings, codes, sessions, trail
+from careportal.accounts.models import SignInNumber
+from families import consent
+from families.access import Actor
+from families.file.format import fold
+from families.levels import Can
+from families.models import AuditEntry, Consent, Family, Member, Person
+
+
+class EraseFamily(Change):
+    """The gate's part: who may, and that they mean it. `erase` then removes the rows, the gate's own among them."""
+
+    kind = "erase_family"
+    can_be_undone = False
+
+    typed_name: str
+
+    def needs(self, scope: Scope) -> Needs | None:
+        return Needs(Can.MANAGE_RECORDS) if scope.actor.is_signed_in else None
+
+    def check(self, scope: Scope) -> None:
+        if fold(self.typed_name) != fold(scope.family.name):
+            raise Invalid(f"Nothing was erased. To erase this family, type its name: {scope.family.name}")
+
+    def describe(self, scope: Scope) -> str:
+        return f"Erase the {scope.family.name} family"
+
+    def apply(self, scope: Scope) -> str:
+        """Someone may be counting on its calls and alerts, so everyone hears."""
+        news = (
+            f"{scope.actor.name} has closed the {scope.family.name} care team and erased its records. "
+            "There will be no more calls, reminders or alerts."
+        )
+        for member in scope.family.members.active().filter(died=False).select_related("person"):
+            if member.phone_confirmed and not consent.has_opted_out(member.phone):
+                codes.text(member.phone, news)
+            elif member.person.email:
+                codes.mail(member.person.email, "A care team has closed", news)
+        return "The family and its records are erased."
+
+
+def erase(actor: Actor, typed_name: str) -> gate.Result:
+    with transaction.atomic():
+        result = gate.submit(actor, EraseFamily(typed_name=typed_name))
+        if not result.is_done:
+            return result
+        versions = Member.history.filter(family_id=actor.family.pk)
+        people, numbers = (set(versions.values_list(field, flat=True)) for field in ("person_id", "phone"))
+        _delete_rows(actor.family)
+        leaving = Person.objects.filter(pk__in=people, is_staff=False, memberships=None)
+        gone = list(leaving.values_list("pk", flat=True))
+        numbers |= set(SignInNumber.objects.filter(person__in=gone).values_list("phone", flat=True))
+        leaving.delete()
+        _forget_numbers(numbers - {""})
+        who = "A coordinator" if actor.member else actor.name
+        trail.record_for_installation(f"Erased family {actor.family.pk}", actor.door, actor.operator, who)
+    sessions.end_for(gone)
+    return result
+
+
+def _delete_rows(family: Family) -> None:
+    """One statement a table. Django's own deletion would load each row, and write it into history as it went.
+
+    Foreign keys are checked at commit, so order is free, except that the audit log may go only after its family.
+    """
+    for rows in sorted(belongings.tables(family), key=lambda rows: rows.model is AuditEntry):
+        rows._raw_delete(rows.db)
+
+
+def _forget_numbers(numbers: set[str]) -> None:
+    """What is kept by number and in no family, unless someone else still uses the number. A STOP must outlast us."""
+    for users in (Member.across_families, SignInNumber.objects):
+        numbers -= set(users.filter(phone__in=numbers).values_list("phone", flat=True))
+    for model in apps.get_models():
+        if any(field.name == "phone" for field in model._meta.fields) and not hasattr(model, "instance_type"):
+            rows = model._base_manager.filter(phone__in=numbers)
+            if path := belongings.path_to_family(model):
+                rows = rows.filter(**{path: None})
+            if model is Consent:
+                rows = rows.exclude(phone__in=consent.opted_out(numbers), granted=False)
+            rows.delete()

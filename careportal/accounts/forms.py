@@ -1,0 +1,63 @@
+"""The forms for signing in. One box takes an email address or a number, as people do not know which we want."""
+
+from typing import Any
+
+from allauth.account import forms as allauth
+from allauth.account.fields import EmailField, SetPasswordField
+from django import forms
+
+from careportal.accounts.fields import PhoneField
+from families.models import Person
+
+
+class AddressOrNumberField(forms.CharField):
+    def __init__(self) -> None:
+        attrs = {"autocomplete": "username", "autocapitalize": "none", "spellcheck": "false"}
+        super().__init__(label="Email or mobile number", max_length=254, widget=forms.TextInput(attrs))
+
+    def clean(self, value: Any) -> str:
+        typed = super().clean(value)
+        try:
+            return (EmailField() if "@" in typed else PhoneField()).clean(typed)
+        except forms.ValidationError as error:
+            raise forms.ValidationError("Enter an email address, or a mobile number with its area code.") from error
+
+
+class LoginForm(allauth.LoginForm):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["login"] = AddressOrNumberField()
+        self.fields["password"].help_text = ""
+        del self.fields["password"].widget.attrs["placeholder"]
+
+
+class RequestCodeForm(allauth.RequestLoginCodeForm):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields = {"login": AddressOrNumberField()}
+
+    def clean_login(self) -> str:
+        """allauth's own cleaning finds the person and applies the rate limit."""
+        typed = self.cleaned_data["login"]
+        self.cleaned_data["email" if "@" in typed else "phone"] = typed
+        return self.clean_email() if "@" in typed else self.clean_phone()
+
+
+class SignupForm(allauth.SignupForm):
+    """Only an address. With a password too, a stranger could sign up as someone and wait for their invitation."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        del self.fields["phone"], self.fields["password1"]
+        self._has_phone_field = False
+
+
+class FirstOperatorForm(forms.Form):
+    name = forms.CharField(label="Your name", max_length=100, widget=forms.TextInput({"autocomplete": "name"}))
+    email = EmailField(label="Your email", max_length=254, widget=forms.EmailInput({"autocomplete": "email"}))
+    password = SetPasswordField(label="Choose a password", help_text="At least 10 characters.")
+
+    def clean_email(self) -> str:
+        if Person.objects.filter(email=self.cleaned_data["email"]).exists():
+            raise forms.ValidationError("Someone already signs in with this address. Use another.")
+        return self.cleaned_data["email"]

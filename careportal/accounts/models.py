@@ -1,0 +1,33 @@
+from django.db import models
+from django.utils import timezone
+
+from families.models import Family, FamilyRecord, Member, Person
+
+
+class SignInNumber(models.Model):
+    """The number that a person proved with a code. It is theirs, and no family can change it."""
+
+    person = models.OneToOneField(Person, on_delete=models.CASCADE, related_name="sign_in_number")
+    phone = models.CharField(max_length=16, unique=True)
+    confirmed_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        verbose_name = "sign-in number"
+
+    def __str__(self) -> str:
+        return f"Sign-in number {self.pk}"
+
+
+class CalendarFeed(FamilyRecord):
+    """One member's private calendar address. Only its hash is kept, so it is shown once."""
+
+    family = models.ForeignKey(Family, on_delete=models.CASCADE, related_name="calendar_feeds")
+    member = models.OneToOneField(Member, on_delete=models.CASCADE, related_name="+")
+    token_hash = models.CharField(max_length=64, unique=True)
+    whole_team = models.BooleanField(default=False)
+    with_appointments = models.BooleanField(default=False)
+    created_at = models.DateTimeField(default=timezone.now)
+    read_at = models.DateTimeField(null=True, blank=True)
+
+    def __str__(self) -> str:
+        return f"Calendar feed {self.pk}"

@@ -1,0 +1,118 @@
+"""Sign-ins. An operator can shut someone out, but has no way here to become them."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from allauth.account.models import EmailAddress
+from allauth.mfa.models import Authenticator
+from django.contrib import admin, messages
+from django.db import transaction
+from django.db.models import QuerySet
+from django.http import HttpRequest
+
+from careportal.accounts.models import CalendarFeed, SignInNumber
+from careportal.accounts.trail import record_about
+from careportal.admin import visits
+from careportal.admin.base import ReadOnlyAdmin
+from families import live
+from families.models import Consent, Door, FamilyGrant, Member, Person
+
+
+class PersonalAdmin(ReadOnlyAdmin):
+    """For rows about a person. A visit goes in the log of each of their families."""
+
+    person_field = "pk"
+
+    def note_shown(self, request: HttpRequest, rows: Sequence[Any]) -> None:
+        people = [getattr(row, self.person_field) for row in rows]
+        visits.note(request, Member.across_families.current().filter(person__in=people).only("family"))
+
+
+@admin.register(Person)
+class PersonAdmin(PersonalAdmin):
+    list_display = ["id", "name", "email", "is_active", "is_staff", "last_login"]
+    list_filter = ["is_active", "is_staff"]
+    search_fields = ["name", "email"]
+    hidden_fields = ["is_superuser"]
+    actions = ["suspend", "restore"]
+
+    @admin.action(description="Suspend: no sign-in, texts or alerts")
+    def suspend(self, request: HttpRequest, queryset: QuerySet[Person]) -> None:
+        for person in self.chosen(request, queryset):
+            if person == request.user:
+                self.message_user(request, "You cannot suspend yourself.", messages.ERROR)
+            elif family := _left_without_coordinator(person):
+                self.message_user(request, f"{person} is the only coordinator of {family}.", messages.ERROR)
+            else:
+                self._set_active(request, person, False, "Suspended")
+
+    @admin.action(description="Restore")
+    def restore(self, request: HttpRequest, queryset: QuerySet[Person]) -> None:
+        for person in self.chosen(request, queryset):
+            self._set_active(request, person, True, "Restored")
+
+    @transaction.atomic
+    def _set_active(self, request: HttpRequest, person: Person, is_active: bool, done: str) -> None:
+        Person.objects.filter(pk=person.pk).update(is_active=is_active)
+        record_about(person, f"{done} a sign-in", Door.ADMIN, visits.operator_of(request))
+        for family_id in person.memberships.values_list("family", flat=True):
+            live.changed(family_id)
+        self.message_user(request, f"{done} {person}.", messages.SUCCESS)
+
+
+def _left_without_coordinator(person: Person) -> str:
+    others = Member.across_families.approvers().exclude(person=person).filter(family__members__person=person)
+    alone = person.memberships.approvers().exclude(family__in=others.values("family"))
+    return alone.values_list("family__name", flat=True).first() or ""
+
+
+@admin.register(SignInNumber)
+class SignInNumberAdmin(PersonalAdmin):
+    person_field = "person_id"
+    list_display = ["phone", "person", "confirmed_at"]
+    search_fields = ["phone", "person__name"]
+    actions = ["release"]
+
+    @admin.action(description="Release: the phone is lost, or is someone else's now")
+    def release(self, request: HttpRequest, queryset: QuerySet[SignInNumber]) -> None:
+        for number in self.chosen(request, queryset):
+            with transaction.atomic():
+                record_about(number.person, "Released a sign-in number", Door.ADMIN, visits.operator_of(request))
+                number.delete()
+            self.message_user(request, f"{number.phone} no longer signs in {number.person}.", messages.SUCCESS)
+
+
+@admin.register(EmailAddress)
+class EmailAddressAdmin(PersonalAdmin):
+    person_field = "user_id"
+    list_display = ["email", "user", "verified"]
+    list_filter = ["verified"]
+    search_fields = ["email"]
+
+
+@admin.register(Authenticator)
+class AuthenticatorAdmin(PersonalAdmin):
+    person_field = "user_id"
+    list_display = ["user", "type", "created_at", "last_used_at"]
+    search_fields = ["user__name", "user__email"]
+    hidden_fields = ["data"]
+
+
+@admin.register(Consent)
+class ConsentAdmin(ReadOnlyAdmin):
+    list_display = ["phone", "granted", "method", "at"]
+    list_filter = ["granted"]
+    search_fields = ["phone"]
+
+
+@admin.register(FamilyGrant)
+class GrantAdmin(ReadOnlyAdmin):
+    family_path = "content_object"
+    list_display = ["id", "content_object", "user", "permission__codename"]
+    list_select_related = ["permission__content_type"]
+    search_fields = ["user__name"]
+
+
+@admin.register(CalendarFeed)
+class CalendarFeedAdmin(ReadOnlyAdmin):
+    list_display = ["id", "family", "member", "created_at", "read_at"]

@@ -1,0 +1,23 @@
+from django import template
+from django.conf import settings
+
+from approvals.sms.carrier import carrier
+from careportal.accounts import numbers
+from families import phones
+
+register = template.Library()
+register.filter(phones.say_phone)
+
+
+@register.filter
+def is_shared(phone: str | None) -> bool:
+    return bool(phone and numbers.is_shared(phone))
+
+
+@register.simple_tag
+def ways_in() -> dict[str, bool]:
+    return {
+        "text": carrier().is_connected(),
+        "email": settings.EMAIL_IS_CONNECTED,
+        "sign_up": settings.ACCOUNT_SIGNUP_ENABLED,
+    }

@@ -1,0 +1,1 @@
+from tests.support.signing_in import visitor  # noqa: F401
