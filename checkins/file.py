@@ -1,7 +1,7 @@
 """This app's sections of the family file: call set-up, who hears of alerts, past check-ins, and alerts."""
 
 from collections.abc import Iterator
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import Field
 
@@ -83,10 +83,8 @@ class AlertSetups(Section[SetupEntry]):
     def dump(self, dumping: Dumping) -> Iterator[SetupEntry]:
         if (setup := AlertSetup.of(dumping.family)).pk:
             # Unchecked: the operator may have barred the address since, and that must not stop an export.
-            yield SetupEntry.model_construct(
-                ladder=[dumping.name(pk) for pk in setup.ladder],
-                **{name: getattr(setup, name) or None for name in NotifierFields.model_fields},
-            )
+            fields: dict[str, Any] = {name: getattr(setup, name) or None for name in NotifierFields.model_fields}
+            yield SetupEntry.model_construct(ladder=[dumping.name(pk) for pk in setup.ladder], **fields)
 
     def load(self, loading: Loading, entry: SetupEntry) -> None:
         if (setup := AlertSetup.of(loading.family)).pk:

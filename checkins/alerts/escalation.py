@@ -140,13 +140,13 @@ def _climb_past_a_failure(effect: Effect, **_: Any) -> None:
     went_nowhere = effect.has_failed or effect.state == Effect.State.CANCELLED
     if not (went_nowhere and effect.topic.startswith("alert:")):
         return
-    _, pk, step = effect.topic.split(":")
+    pk, step = map(int, effect.topic.split(":")[1:])
     if effect.kind == telling.AlertMail.kind and effect.payload["was_texted"]:
         return
     # With nobody tried, all were told at once and there is no next rung.
-    present = Escalation.across_families.filter(pk=int(pk), step=int(step)).exclude(tried=[])
+    present = Escalation.across_families.filter(pk=pk, step=step).exclude(tried=[])
     if present.update(due_at=timezone.now(), queued_at=None):
-        jobs.enqueue(take_next_step, int(pk), lane=jobs.Lane.ALERTS)
+        jobs.enqueue(take_next_step, pk, lane=jobs.Lane.ALERTS)
 
 
 @jobs.on_sweep

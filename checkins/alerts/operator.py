@@ -27,4 +27,4 @@ def tell(escalation: Escalation, trouble: str) -> None:
         for address in Person.objects.filter(is_staff=True, is_active=True).values_list("email", flat=True):
             if address:
                 body = f"{notice}\n\n{settings.PUBLIC_URL}/admin/\n"
-                MailAdapter.queue(None, address, "An alert is reaching nobody", body, urgent=True, critical=True)
+                MailAdapter.queue(None, address, "An alert is reaching nobody", body, critical=True)

@@ -1,6 +1,7 @@
 """Tells one rung: by text, call and email. Each is an effect of its own, so that one failing stops no other."""
 
 from datetime import timedelta
+from typing import Any
 
 from django.conf import settings
 
@@ -19,6 +20,7 @@ from families.models import Member
 
 QUESTION_KIND = "alert"
 CALL_KIND = "alert_call"
+SUBJECT = "An alert from your care team"
 #: After this long unsent, a text or call has failed and the ladder climbs.
 PATIENCE = timedelta(minutes=15)
 
@@ -27,8 +29,7 @@ def tell(member: Member, escalation: Escalation, alerts: list[Alert], setup: Ale
     severity = worst(alerts)
     if setup.uses("text", severity):
         body, needs = ask(member, escalation, alerts)
-        effect = {"topic": escalation.step_topic, "critical": severity is Severity.CRITICAL, "patience": PATIENCE}
-        text(member, body, Purpose.ALERT, needs=needs, **effect)
+        text(member, body, Purpose.ALERT, needs=needs, **_sending(escalation, severity))
     tell_without_text(member, escalation, alerts, setup, may_call=severity is Severity.CRITICAL or escalation.step > 1)
 
 
@@ -63,16 +64,20 @@ def tell_without_text(
     member: Member, escalation: Escalation, alerts: list[Alert], setup: AlertSetup, *, may_call: bool
 ) -> None:
     severity, family = worst(alerts), escalation.family
-    about = {"member": member.pk, "escalation": escalation.pk}
-    effect = {"topic": escalation.step_topic, "urgent": True, "critical": severity is Severity.CRITICAL}
     if may_call and setup.uses("call", severity) and member.phone_confirmed:
-        payload = about | {"phone": member.phone, "alerts": [alert.pk for alert in alerts]}
-        outbox.queue(family, CALL_KIND, payload=payload, patience=PATIENCE, **effect)  # type: ignore[arg-type]
+        about = {"escalation": escalation.pk, "alerts": [alert.pk for alert in alerts]}
+        call = {"member": member.pk, "phone": member.phone, **about}
+        outbox.queue(family, CALL_KIND, payload=call, urgent=True, **_sending(escalation, severity))
     if setup.uses("email", severity) and settings.EMAIL_IS_CONNECTED and (address := _address(member)):
         link = f"\n\nSign in to see it: {wording.queue_link()}" if ladder.sees_alerts(member) else ""
         body = f"{wording.plainly(escalation.subject, alerts)}{link}\n"
-        payload = about | {"was_texted": setup.uses("text", severity)}
-        AlertMail.queue(family, address, "An alert from your care team", body, payload=payload, **effect)
+        # Not in the alerts' lane, whose few threads a slow mail server would hold.
+        letter = {"member": member.pk, "was_texted": setup.uses("text", severity)}
+        AlertMail.queue(family, address, SUBJECT, body, payload=letter, **_sending(escalation, severity))
+
+
+def _sending(escalation: Escalation, severity: Severity) -> dict[str, Any]:
+    return {"topic": escalation.step_topic, "critical": severity is Severity.CRITICAL, "patience": PATIENCE}
 
 
 def _address(member: Member) -> str:

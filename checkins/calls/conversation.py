@@ -27,7 +27,7 @@ TIME_TO_REPLY = timedelta(minutes=3)
 #: Silence after "Do you need help?" is an emergency, so it is not waited out for as long.
 TIME_TO_DECLINE_HELP = timedelta(seconds=90)
 TIME_TO_DECLINE_HELP_BY_TEXT = timedelta(minutes=5)
-GOODBYE = "Sorry, this call cannot go on. Goodbye."
+GOODBYE = "Sorry, this call cannot go on. You can ring this number back at any time. Goodbye."
 
 _HINTS = {
     QuestionType.YES_NO: "yes,no",
@@ -68,7 +68,8 @@ def advance(call: Call, heard: Heard, *, can_wait: bool) -> bool:
     entry: dict[str, Any] = {"heard": f"(pressed {heard.keys})" if heard.keys else heard.words, "say": turn.say}
     if turn.question:
         entry |= {"asks": turn.question.id, "keys": turn.max_digits, "hints": _HINTS.get(turn.question.type, "")}
-    fields = {"state": session.state.dump(), "turns": [*call.turns, entry], "sid": call.sid or heard.sid or None}
+    fields: dict[str, Any] = {"state": session.state.dump(), "turns": [*call.turns, entry]}
+    fields["sid"] = call.sid or heard.sid or None
     if turn.question is None:
         was_voicemail = not session.state.to_ask and not session.done
         return _end(call, session, fields, VOICEMAIL if was_voicemail and call.turns else "Nobody spoke")

@@ -6,6 +6,8 @@ from typing import Any
 from celery import shared_task
 from django.conf import settings
 from django.db import IntegrityError, transaction
+from django.db.models.signals import post_save
+from django.dispatch import receiver
 from django.utils import timezone
 
 from approvals import twilio
@@ -18,9 +20,10 @@ from checkins.calls.adapter import CallAdapter
 from checkins.models import Call, CallPlan, CheckIn
 from checkins.session import Session
 from families import clock, jobs, live
-from families.models import Member, Tick
+from families.models import Family, Member, Tick
 
-Origin, Status = CheckIn.Origin, CheckIn.Status
+Origin = CheckIn.Origin
+Status = CheckIn.Status
 
 #: Any later than this, the portal was down. It may be night by now, so the family is told instead.
 TOO_LATE = timedelta(hours=2)
@@ -115,9 +118,11 @@ def open_scheduled(plan_id: int) -> None:
     if not ((plan := due.first()) and (at := plan.due_at)):
         return
     recipient = plan.recipient
+    is_off = _is_switched_off(plan, at)
     # After an outage, times that are long past make one alert between them, and one that is recent is still placed.
-    due.update(due_at=plan.next_time(max(at, now - TOO_LATE)) if recipient.is_current else None, queued_at=None)
-    if _is_switched_off(plan, at):
+    following = plan.next_time(at if is_off else max(at, now - TOO_LATE))
+    due.update(due_at=following if recipient.is_current else None, queued_at=None)
+    if is_off:
         if recipient.is_current and not recipient.died:
             digests.owe(recipient.family)
     elif not unfinished(recipient) and not recipient.checkins.filter(origin=Origin.SCHEDULED, started_at=at).exists():
@@ -183,6 +188,18 @@ class CheckInCall(CallAdapter):
     def addresses(self, effect: Effect) -> tuple[str, str]:
         call_id = effect.payload["call"]
         return twilio.callback_url("twilio-voice-turn", call_id, 0), twilio.callback_url("twilio-voice-resume", call_id)
+
+
+@receiver(post_save, sender=Family)
+@receiver(post_save, sender=Member)
+def _follow_time_zones(instance: Family | Member, created: bool, **_: Any) -> None:
+    """Her next call was worked out in the zone that she was in then."""
+    if created or (isinstance(instance, Member) and not instance.is_recipient):
+        return
+    family_id, now = instance.family_id if isinstance(instance, Member) else instance.pk, timezone.now()
+    ahead = CallPlan.across_families.filter(family_id=family_id, due_at__gt=now)
+    for plan in ahead.select_related("recipient__family"):
+        ahead.filter(pk=plan.pk).update(due_at=plan.next_time(now))
 
 
 @jobs.on_sweep

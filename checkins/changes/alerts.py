@@ -63,10 +63,6 @@ class AlertsChange(Change):
     def _to_change(self, scope: Scope) -> list[Alert]:
         return [alert for alert in self._alerts(scope) if alert.state != Alert.State.RESOLVED]
 
-    def _which(self, scope: Scope) -> str:
-        alerts = self._to_change(scope)
-        return f"the alert about {alerts[0].subject.name} ({', '.join(alert.code for alert in alerts)})"
-
 
 class AcknowledgeAlerts(AlertsChange):
     kind = "acknowledge_alerts"
@@ -80,7 +76,8 @@ class AcknowledgeAlerts(AlertsChange):
         return Needs(Can.SEE_TEAM) if was_asked else needs
 
     def describe(self, scope: Scope) -> str:
-        return f"Acknowledge {self._which(scope)}"
+        """Its own author may be read this back, so it says nothing about health."""
+        return f"Acknowledge the alert about {self._alerts(scope)[0].subject.name}"
 
     def apply(self, scope: Scope) -> str:
         alerts, member = self._to_change(scope), scope.actor.member
@@ -107,13 +104,16 @@ class ResolveAlerts(AlertsChange):
     kind = "resolve_alerts"
 
     def describe(self, scope: Scope) -> str:
-        return f"Resolve {self._which(scope)}"
+        return f"Resolve the alert {self._which(scope)}"
 
     def apply(self, scope: Scope) -> str:
+        confirmation = f"Resolved {self._which(scope)}."
+        owning.resolve(self._to_change(scope), scope.actor.member)
+        return confirmation
+
+    def _which(self, scope: Scope) -> str:
         alerts = self._to_change(scope)
-        owning.resolve(alerts, scope.actor.member)
-        what = "; ".join(uncapitalize(alert.message) for alert in alerts)
-        return f"Resolved for {alerts[0].subject.first_name}: {what}."
+        return f"for {alerts[0].subject.name}: {'; '.join(uncapitalize(alert.message) for alert in alerts)}"
 
 
 class SendTestAlert(Change):

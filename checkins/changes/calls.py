@@ -189,7 +189,7 @@ class MarkUsual(Change):
 
     def describe(self, scope: Scope) -> str:
         alert = scope.get(Alert, self.alert_id)
-        return f"Mark {alert.code} as usual for {scope.recipient(alert.subject_id).name}"
+        return f'Mark "{alert.message}" as usual for {scope.recipient(alert.subject_id).name}'
 
     def apply(self, scope: Scope) -> str:
         alert = scope.get(Alert, self.alert_id)
@@ -270,5 +270,6 @@ class CloseCheckIn(RecipientChange):
         return list(self._recipient(scope).alerts.unresolved().filter(code=Code.NO_ANSWER))
 
     def _is_coming(self, plan: CallPlan) -> bool:
-        is_soon = plan.has_consent and plan.due_at is not None and plan.due_at <= timezone.now() + CLOSE_AHEAD
-        return is_soon and not plan.recipient.checkins.filter(started_at=plan.due_at).exists()
+        if not (plan.has_consent and plan.due_at and plan.due_at <= timezone.now() + CLOSE_AHEAD):
+            return False
+        return not plan.recipient.checkins.filter(started_at=plan.due_at).exists()

@@ -1,6 +1,6 @@
 # The alert rules know these questions by their ids. Reword them freely, and keep the ids.
 name: morning
-greeting: Good morning. I have a few short questions about how you are doing.
+greeting: I have a few short questions about how you are doing.
 closing: That is all my questions. Thank you, {name}, and take care.
 emergency_notice: >-
   I am alerting your family now. If you need urgent help, hang up and call your emergency number.

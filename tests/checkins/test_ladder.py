@@ -192,6 +192,7 @@ def test_a_neighbor_on_the_ladder_is_told_only_who_and_how_urgently(world):
     assert text.startswith("Urgent: please check on Rose Alder as soon as you can.\nReply YES")
     assert world.submit(world.lou, AcknowledgeAlerts(alert_ids=[alert.pk])).status == "denied"
     assert "tell a coordinator" in world.text(world.ned, "yes")
+    assert "fall" not in world.text(world.ned, "undo").lower()
     assert world.submit(world.ned, ResolveAlerts(alert_ids=[alert.pk])).status == "denied"
 
 

@@ -68,6 +68,15 @@ def test_a_moved_time_leaves_nothing_at_the_old_one(world):
     assert len(world.twilio.calls) == 1
 
 
+def test_her_next_call_follows_her_to_another_time_zone(world):
+    schedule(world, "11:00")
+    rose = world.rose
+    rose.timezone = "America/Denver"
+    rose.save()
+
+    assert world.family.call_plans.get().due_at == cast.NOW + timedelta(hours=3)
+
+
 def test_calls_at_one_time_are_staggered(world):
     cast.load(cast.BIRCHES | {"timezone": "America/New_York", "calls": [{"times": [{"at": "11:00"}]}]})
     schedule(world, "11:00")

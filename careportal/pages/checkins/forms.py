@@ -150,7 +150,7 @@ class LimitsForm(SetupForm):
 
     def change(self, answers: dict[str, Any]) -> Change:
         given = {name: answers[name] for name in self.declared_fields}
-        return SetThresholds(recipient_id=self.recipient.pk, limits=Thresholds(**self.initial | given))
+        return SetThresholds(recipient_id=self.recipient.pk, limits=Thresholds(**{**self.initial, **given}))
 
 
 class LadderForm(SetupForm):
