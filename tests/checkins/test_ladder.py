@@ -25,6 +25,7 @@ from tests.support.checkins import (
 
 @pytest.fixture
 def world(world):
+    world.family.shifts.update(cancelled=True)  # Or their reminders would be among the texts.
     deliver_everything(world)
     return world
 
