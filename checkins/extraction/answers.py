@@ -24,8 +24,8 @@ _REQUESTS = {
     ),
     Status.REPEAT: re.compile(
         rf"{_POLITELY}(?:pardon(?: me)?|(?:i )?beg your pardon|what|huh|eh|come again|what was that|what did you say"
-        r"|say (?:that |it )?again|repeat(?: that| it| the question)?|speak up|i (?:didnt"
-        r"|cant) (?:hear|catch)(?: you| that)?)"
+        r"|what was the question|say (?:that |it )?again|repeat(?: that| it| the question)?|speak up"
+        r"|i (?:didnt|cant) (?:hear|catch)(?: you| that)?)"
     ),
 }
 
@@ -39,8 +39,10 @@ _QUALIFIER = any_of(
 )
 _NOT_DONE = any_of(
     rf"no|not|nope|never|nothing|none|{NEGATED_VERB}|hardly|barely|forgot|will|ill|going to|gonna"
-    r"|about to|later|in a minute"
+    r"|about to|later|in a minute|must|should|nah"
 )
+# Beside these, a "no" may be taken back, or be about the call and not the question.
+_NOT_A_PLAIN_NO = any_of("yes|yeah|catch|hear|busy|call me|calling|ring me|ringing")
 _YES = re.compile(
     r"(?:yes|yeah|yep|yup|aye|uh huh)\b|(?:y|sure|of course|absolutely|certainly|definitely|correct"
     r"|thats (?:right|correct))$"
@@ -67,7 +69,7 @@ _TOPICS = {
     "slept_well": _Topic(
         re.compile(r"(?:i )?slept (?:very |quite |really |pretty )?(?:well|fine|great|soundly)"),
         re.compile(r"(?:i )?(?:didnt|did not) sleep(?: well| at all| a wink)?|(?:i )?slept (?:badly|poorly|terribly)"),
-        any_of("slept|fine|good|great|trouble|problems?|complaints?"),
+        any_of("slept|fine|good|great|lovely|trouble|problems?|complaints?"),
         any_of("badly|poorly|terribl[ey]|awful|awake|woke|waking|up|tossed|tossing"),
     ),
     "took_meds": _Topic(
@@ -83,14 +85,14 @@ _TOPICS = {
     "has_eaten": _Topic(
         re.compile(rf"(?:i|ive|i have) (?:just )?(?:had|ate) (?:a |an |my |some )?(?:{_MEAL})(?: and \w+)?"),
         re.compile(r"i (?:havent|have not) eaten(?: yet| today| anything)?"),
-        any_of("ate|eaten|had|already"),
+        any_of("ate|eaten|had|already|skip|miss"),
         any_of("coffee|tea|making|skipped"),
     ),
     "in_pain": _Topic(
         re.compile(r"it hurts"),
         re.compile(r"no pain(?: at all| today)?|nothing hurts|(?:i feel|im) fine"),
         any_of(r"pain\w*|hurt\w*|ach\w+|sore|stiff|usual|killing|bother\w*"),
-        any_of("fine|good|great|gone"),
+        any_of("fine|good|great|gone|ok|all right|alright|well|lovely"),
     ),
     "had_fall": _Topic(
         re.compile(r"i did fall"),
@@ -115,7 +117,7 @@ _MOODS = {"terrible": 1, "awful": 1, "miserable": 1, "low": 2, "sad": 2, "good":
 _MOOD = re.compile(rf"(?:im |i am |i feel )?(?:feeling )?(?:pretty |quite |a bit )?({'|'.join(_MOODS)})(?: today)?")
 _WEEKDAY = any_of("|".join(WEEKDAYS))
 _ANOTHER_DAY = any_of(
-    rf"not|{NEGATED_VERB}|yesterday|tomorrow|was|after|before|next|last|on|until|since|or|like|but|wish"
+    rf"not|{NEGATED_VERB}|yesterdays?|tomorrows?|was|after|before|next|last|on|until|since|or|like|but|wish"
 )
 
 
@@ -200,7 +202,7 @@ def _yes_or_no(question: Question, reply: str, said: list[str]) -> bool | None:
     if answer:
         doubted = _NOT_DONE.search(rest) or (topic and topic.leans_no.search(rest))
     else:
-        doubted = re.search(r"\b(?:yes|yeah)\b", rest) or (topic and topic.leans_yes.search(rest))
+        doubted = _NOT_A_PLAIN_NO.search(rest) or (topic and topic.leans_yes.search(rest))
     return None if doubted else answer
 
 

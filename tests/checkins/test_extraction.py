@@ -21,6 +21,9 @@ def read(question, reply, *models):
         ("pain_level", "six out of ten", 6),
         ("mood", "seven", None),
         ("day_of_week", "Not Monday", None),
+        ("day_of_week", "Tomorrow's Friday", None),
+        ("took_meds", "Oh yes, I must do that", None),
+        ("has_eaten", "No, I didn't catch that", None),
     ],
 )
 def test_only_plain_replies_are_answered(question, reply, value):
