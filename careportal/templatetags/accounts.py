@@ -3,10 +3,8 @@ from django.conf import settings
 
 from approvals.sms.carrier import carrier
 from careportal.accounts import numbers
-from families import phones
 
 register = template.Library()
-register.filter(phones.say_phone)
 
 
 @register.filter
