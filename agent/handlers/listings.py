@@ -8,6 +8,7 @@ from agent.handlers.registry import handles
 from agent.lookup import calendar, likeness, medicines, people, times
 from agent.requests import Intent, Request, Slot
 from agent.texting.talk import Talk
+from approvals.cases.reads import say_standing
 from approvals.changes.health import CHANGE_REPORTED, with_reported_changes
 from checkins.reads import say_latest
 from families import clock, phones
@@ -201,6 +202,4 @@ def ask_checkin(talk: Talk, request: Request) -> None:
 
 @handles(Intent.ASK_CASE, needs=Can.MANAGE_RECORDS)
 def ask_case(talk: Talk, request: Request) -> None:
-    from approvals.cases.reads import say_standing
-
     talk.say(say_standing(talk.view, request.joined(Slot.TITLE)))

@@ -22,7 +22,8 @@ USUAL_VISIT = timedelta(hours=1)
 USUAL_RIDE = timedelta(minutes=30)
 MOST_AT_ONCE = 14
 _VOLUNTEERING = re.compile(
-    r"\b(?:i['’]?ll|i (?:will|can)|i['’]?m (?!not|away|out|sorry)\w+ing|(?:add|put|for|sign) me)\b(?!['’]t| not| need| be away)",
+    r"\b(?:i['’]?ll|i (?:will|can)|i['’]?m (?!not|away|out|sorry)\w+ing|(?:add|put|for|sign) me)\b"
+    r"(?!['’]t| not| need| be away)",
     re.IGNORECASE,
 )
 _THERE_AND_BACK = re.compile(r"\b(?:back|home|return\w*|both ways|round trip)\b", re.IGNORECASE)

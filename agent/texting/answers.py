@@ -16,7 +16,9 @@ NOTHING_WAITING = "I have no question waiting for you, so I changed nothing."
 def asked_of(talk: Talk) -> list[Question]:
     """What had been put to the sender when they wrote, oldest first."""
     written = talk.turn.message.created_at
-    asked = list(talk.member.questions.filter(asked_at__range=(written - REMEMBERED, written)).reverse()[:100])[::-1]
+    asked = list(talk.member.questions.filter(asked_at__gt=written - REMEMBERED, asked_at__lt=written).reverse()[:100])[
+        ::-1
+    ]
     for question in asked:
         question.family, question.member = talk.family, talk.member
     return asked

@@ -2,6 +2,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
+from django.db import transaction
 from pydantic import Field
 
 from approvals.change import Change, Scope
@@ -10,8 +11,8 @@ from families.levels import Can
 from families.wording import uncapitalize
 
 _STRICTEST_FIRST = [Decision.DENY, Decision.REQUIRE_HUMAN, Decision.ALLOW]
-#: Changes to separate shifts, which can each be checked before any is applied.
-_INDEPENDENT = {"add_shift", "assign_shift", "cancel_shift"}
+#: They all reveal the same, and none needs a sign-in.
+_ALLOWED = {"add_shift", "assign_shift", "cancel_shift"}
 
 
 class Together(Change):
@@ -31,14 +32,19 @@ class Together(Change):
         return [Change.load(kind, payload) for kind, payload in self.parts]
 
     def judge(self, scope: Scope) -> Verdict:
-        if any(kind not in _INDEPENDENT for kind, _ in self.parts):
+        if any(kind not in _ALLOWED for kind, _ in self.parts):
             return super().judge(scope)
         verdicts = (change.judge(scope) for change in self.changes)
         return min(verdicts, key=lambda verdict: _STRICTEST_FIRST.index(verdict.decision))
 
     def check(self, scope: Scope) -> None:
-        for change in self.changes:
-            change.check(scope)
+        """Rehearsed in order, as one part may book the time that the next one needs."""
+        with transaction.atomic():
+            rehearsal = Scope(scope.actor)
+            for change in self.changes:
+                change.check(rehearsal)
+                change.apply(rehearsal)
+            transaction.set_rollback(True)
 
     def describe(self, scope: Scope) -> str:
         first, *rest = (change.describe(scope) for change in self.changes)

@@ -13,9 +13,8 @@ class Command(BaseCommand):
     }  # fmt: skip
 
     def create_parser(self, prog_name: str, subcommand: str, **kwargs: Any) -> CommandParser:
-        parser = super().create_parser(prog_name, subcommand, **kwargs)
-        parser.called_from_command_line = False
-        return parser
+        self._called_from_command_line = False
+        return super().create_parser(prog_name, subcommand, **kwargs)
 
 
 def port(typed: str) -> int:

@@ -79,7 +79,7 @@ def _twilio() -> Findings:
     if not twilio.is_connected():
         yield Finding(
             Level.FAIL,
-            "not connected, so no text or call is sent; set TWILIO_ACCOUNT_SID, TWILIO_AUTH_TOKEN and TWILIO_FROM_NUMBER",
+            "no text or call is sent; set TWILIO_ACCOUNT_SID, TWILIO_AUTH_TOKEN and TWILIO_FROM_NUMBER",
         )
         return
     if not settings.PUBLIC_URL.startswith("https://"):
@@ -112,6 +112,7 @@ def _webhooks(client: Any) -> Findings:
         if texts_go_to_number:
             yield _webhook("the number's incoming texts", numbers[0].sms_url, "twilio-sms")
         yield _webhook("the number's incoming calls", numbers[0].voice_url, "twilio-voice")
+        yield _webhook("the endings of incoming calls", numbers[0].status_callback, "twilio-voice")
     else:
         yield Finding(Level.FAIL, f"{settings.TWILIO_FROM_NUMBER} is not a number of this account")
 

@@ -71,13 +71,14 @@ def findings():
 
 def test_the_doctor_says_what_is_missing_and_how_to_mend_it(db):
     found = "\n".join(findings())
-    for expected in ("FAIL database the sweep", "FAIL twilio not connected", "note mail", "set HEARTBEAT_URL"):
+    for expected in ("FAIL database the sweep", "FAIL twilio no text or call is sent", "note mail", "set HEARTBEAT_URL"):
         assert expected in found
 
 
 def test_the_doctor_checks_twilios_webhook_addresses_and_the_model(world, settings, model):
     account = f"/2010-04-01/Accounts/{settings.TWILIO_ACCOUNT_SID}"
     number = {"phone_number": NUMBER, "sms_url": f"{settings.PUBLIC_URL}/twilio/sms/", "voice_url": "https://old.test/"}
+    number["status_callback"] = f"{settings.PUBLIC_URL}/twilio/voice/"
     world.twilio.resources |= {
         f"{account}.json": {"status": "active"},
         f"{account}/IncomingPhoneNumbers.json": {"incoming_phone_numbers": [number], "next_page_uri": None},

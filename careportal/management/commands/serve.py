@@ -5,6 +5,7 @@ from django.conf import settings
 from django.core.management.base import CommandParser
 
 from approvals import twilio
+from careportal.accounts import first_run
 from careportal.management import base
 from careportal.runtime import database, server
 
@@ -27,4 +28,6 @@ class Command(base.Command):
         if not twilio.is_connected():
             logger.warning("Twilio is not connected: NO TEXT OR CALL WILL BE SENT")
         self.stdout.write(f"careportal is at {settings.PUBLIC_URL}")
+        for line in first_run.announcement():
+            self.stdout.write(line)
         self.stdout.flush()
