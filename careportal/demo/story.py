@@ -17,7 +17,7 @@ from approvals.changes.shifts import AddShift, Leg
 from approvals.changes.words import AddNote, KeepLesson, Relay
 from approvals.gate import Status
 from approvals.importing import import_family
-from careportal.demo import checkins
+from careportal.demo import cases, checkins
 from careportal.runtime.queue import app
 from families import clock
 from families.access import Actor
@@ -49,6 +49,7 @@ def load() -> Family:
             family = import_family(Document(file.read_text(encoding="utf-8"), file.name), keep_status=True)
         _Story(family).live()
         checkins.populate(family)
+        cases.populate(family)
     return family
 
 

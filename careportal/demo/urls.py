@@ -1,7 +1,7 @@
 from django.urls import path
 
 from careportal import urls
-from careportal.demo import phone
+from careportal.demo import cases, phone
 from careportal.pages.checkins import sandbox as calls
 
 urlpatterns = [
@@ -10,5 +10,6 @@ urlpatterns = [
     path("sandbox/phone/send/", phone.send, name="sandbox-send"),
     path("sandbox/view-as/", phone.view_as, name="sandbox-view-as"),
     *calls.urlpatterns,
+    *cases.urlpatterns,
     *urls.urlpatterns,
 ]

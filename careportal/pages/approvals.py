@@ -22,7 +22,7 @@ def waiting(approvals: QuerySet[Approval]) -> QuerySet[Approval]:
 
 def to_decide(view: View) -> list[Approval]:
     """Oldest first, so that a new one never moves a button from under a finger."""
-    found = list(waiting(view.family.approvals.select_related("requester")))
+    found = list(waiting(view.family.approvals.select_related("requester").prefetch_related("case_steps")))
     if found:
         view.open(Can.APPROVE, "approvals")
     return found

@@ -14,6 +14,7 @@ from django.utils import timezone
 from django.views.decorators.cache import never_cache
 
 from approvals.models import Approval
+from careportal.accounts.starting import may_start_family
 from careportal.pages import approvals, conversations
 from checkins import reads as checkins
 from checkins.rules import Severity
@@ -84,4 +85,5 @@ def families(request: HttpRequest) -> HttpResponse:
     page = Paginator(found, PAGE).get_page(request.GET.get("page"))
     standings = checkins.standing(person, [summary.family_id for summary in page])
     context = {"page": page, "standings": standings, "total": len(summaries), "search": search}
+    context["may_start"] = may_start_family(person)
     return render(request, "pages/families.html", context)

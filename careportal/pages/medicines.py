@@ -6,6 +6,7 @@ from datetime import date, datetime, time, timedelta
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 
+from agent.agenda.doses import CHASE_AFTER, scheduled
 from approvals.changes.health import EARLIEST_DOSE, with_reported_changes
 from careportal.pages import paging
 from careportal.pages.family import family_page, show
@@ -15,7 +16,6 @@ from families.models import Dose, Medication
 from families.models.health import say_dosing
 from families.reads import View
 
-LATE_AFTER = timedelta(hours=1)
 MOST_VERSIONS = 100
 
 
@@ -31,32 +31,27 @@ class Slot:
 
     @property
     def is_late(self) -> bool:
-        return not self.record and self.due + LATE_AFTER < timezone.now()
+        return not self.record and self.due + CHASE_AFTER < timezone.now()
 
     @property
     def can_be_recorded(self) -> bool:
         return not self.record and self.due <= timezone.now() + EARLIEST_DOSE
 
 
-def _doses(view: View, first: date, last: date) -> list[Dose]:
-    start, end = (clock.at(day, time.min, view.family.zone) for day in (first, last + timedelta(1)))
-    return view.doses(start, end)
+def _span(view: View, first: date, last: date) -> tuple[datetime, datetime]:
+    zone = view.family.zone
+    return clock.at(first, time.min, zone), clock.at(last + timedelta(1), time.min, zone)
 
 
 def todays_doses(view: View, medications: list[Medication]) -> list[Slot]:
     """A recorded dose shows even if its medicine has since been stopped or moved, so nobody gives it twice."""
     today = view.family.wall_now().date()
-    recorded = _doses(view, today, today)
+    recorded = view.doses(*_span(view, today, today))
     slots = {(dose.medication_id, dose.due): Slot(dose.medication, dose.due, dose) for dose in recorded}
-    planned = [
-        (medication, clock.at(today, each, view.family.zone))
-        for medication in medications
-        if not medication.recipient.died
-        for each in medication.clock_times or []
-    ]
+    planned = scheduled([each for each in medications if not each.recipient.died], *_span(view, today, today))
     given = [dose for dose in recorded if dose.status == Dose.Status.TAKEN]
-    off_plan = {dose.medication for dose in given if (dose.medication, dose.due) not in planned}
-    for medication, due in planned:
+    off_plan = {dose.medication for dose in given if (dose.due, dose.medication) not in planned}
+    for due, medication in planned:
         slots.setdefault((medication.pk, due), Slot(medication, due, None, medication in off_plan))
     return sorted(slots.values(), key=lambda slot: (slot.due, slot.medication.pk))
 
@@ -88,7 +83,7 @@ def history(request: HttpRequest, view: View) -> HttpResponse:
     context = {
         "span": span,
         "is_this_week": span["last"] >= today,
-        "doses": _doses(view, span["first"], span["last"])[::-1],
+        "doses": view.doses(*_span(view, span["first"], span["last"]))[::-1],
         "versions": [(each, say_dosing(each.dose, Medication(times=each.times).clock_times)) for each in versions],
         "names": _names(view),
     }

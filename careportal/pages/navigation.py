@@ -21,6 +21,7 @@ _SECTIONS = [
     ("team", "Team", {Can.SEE_TEAM}),
     ("notes", "Notes", {Can.ADD_HEALTH_NOTES}),
     ("health", "Health", {Can.SEE_HEALTH}),
+    ("cases", "Paperwork", {Can.MANAGE_RECORDS}),
     ("conversations", "Texts", {Can.SEE_TEAM}),
     ("reminders", "Reminders", {Can.SEE_TEAM}),
     ("timeline", "Timeline", {Can.SEE_TEAM}),

@@ -7,6 +7,7 @@ from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 
+from approvals.cases import reads as cases
 from approvals.changes.words import AddNote
 from approvals.models import AppliedChange
 from careportal.pages import paging
@@ -54,6 +55,7 @@ _SOURCES: list[tuple[Can, Callable[[View, datetime, int], list[Event]]]] = [
     (Can.SEE_TEAM, _changes),
     (Can.ADD_HEALTH_NOTES, _notes),
     (Can.SEE_ALERTS, checkins.timeline),
+    (Can.MANAGE_RECORDS, cases.timeline),
 ]
 
 

@@ -7,6 +7,7 @@ from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 
+from approvals.cases import reads as cases
 from approvals.changes.health import with_reported_changes
 from careportal.pages import approvals, calendar, conversations
 from careportal.pages.family import family_page, show
@@ -50,6 +51,7 @@ def _needs(view: View) -> dict[str, Any]:
     if view.actor.can(Can.APPROVE):
         needs["approvals"] = approvals.to_decide(view)
     if view.actor.can(Can.MANAGE_RECORDS):
+        needs["cases"] = cases.needing_a_person(view)
         needs |= conversations.troubled(view.family.messages.all()).aggregate(
             undelivered=Count("pk", filter=conversations.UNDELIVERED),
             misunderstood=Count("pk", filter=conversations.NOT_UNDERSTOOD),

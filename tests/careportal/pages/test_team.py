@@ -19,6 +19,11 @@ def test_someone_is_added_and_then_invited(world, cora):
     assert "reply with your first name" in world.heard(world.tia)[0]
 
 
+def test_an_invitation_that_could_not_be_mailed_says_so(world, cora):
+    cora.fill("member-add", name="Tia Moss", email="tia@example.com", access="limited")
+    assert "Email is not connected" in cora.fill("member-invite", world.tia.pk)
+
+
 def test_a_bad_number_is_named_and_nobody_is_added(world, cora):
     assert "Phone number: '555' is not" in cora.fill("member-add", name="Tia Moss", phone="555", access="limited")
     assert not world.family.members.filter(name="Tia Moss").exists()
@@ -57,7 +62,7 @@ def test_texts_that_went_wrong_reach_the_coordinator(world, cora):
     assert "1 text was not understood" in today
     assert "The number is a landline" in texts
     assert "blue thing &lt;b&gt;" in texts
-    assert "Last text not delivered" in cora.read("team")
+    assert "The last text: The number is a landline" in cora.read("member", world.ned.pk)
 
 
 def test_a_message_is_relayed_within_each_readers_access(world, cora):
