@@ -8,13 +8,16 @@ from allauth.account.adapter import DefaultAccountAdapter
 from allauth.account.models import EmailAddress
 from allauth.account.signals import user_logged_in
 from allauth.mfa.adapter import DefaultMFAAdapter
+from allauth.mfa.utils import is_mfa_enabled
 from django.conf import settings
 from django.dispatch import receiver
 from django.http import HttpRequest
 
 from approvals import secrets
+from approvals.sms.carrier import carrier
 from careportal.accounts import codes, numbers
 from careportal.accounts.fields import PhoneField
+from careportal.accounts.models import SignInNumber
 from families.models import Person
 
 _SIGNED_IN_AT = "signed_in_at"
@@ -38,10 +41,11 @@ class AccountAdapter(DefaultAccountAdapter):
     def is_reauthentication_required(self, **kwargs: Any) -> bool:
         """Not just after signing in, and not of someone who came by the operator's link and has nothing to give."""
         is_fresh = time.time() - self.request.session.get(_SIGNED_IN_AT, 0) < app_settings.REAUTHENTICATION_TIMEOUT
-        return not (is_fresh or settings.IS_DEMO) and bool(self.get_reauthentication_methods(self.request.user))
+        return not (is_fresh or settings.IS_DEMO) and _can_prove_again(self.request.user)
 
     def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
-        letter = self.render_mail(template_prefix, email, {"email": email, "portal": settings.PUBLIC_URL} | context)
+        site = {"name": "careportal", "domain": settings.PUBLIC_URL}
+        letter = self.render_mail(template_prefix, email, {"email": email} | context | {"current_site": site})
         codes.mail(email, letter.subject, letter.body)
 
     def phone_form_field(self, **kwargs: Any) -> PhoneField:
@@ -86,6 +90,12 @@ class TwoStepAdapter(DefaultMFAAdapter):
         if not (text := secrets.decrypt(encrypted_text)):
             raise ValueError("This two-step key was stored under another secret key")
         return text
+
+
+def _can_prove_again(person: Person) -> bool:
+    by_email = settings.EMAIL_IS_CONNECTED and EmailAddress.objects.filter(user=person, verified=True).exists()
+    by_text = carrier().is_connected() and SignInNumber.objects.filter(person=person).exists()
+    return person.has_usable_password() or is_mfa_enabled(person) or by_email or by_text
 
 
 def trust_address(person: Person) -> None:

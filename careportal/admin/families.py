@@ -1,9 +1,11 @@
 """Families and their teams."""
 
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Callable
 from typing import Any
 
 from django.contrib import admin, messages
+from django.contrib.admin.templatetags.admin_urls import admin_urlname
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
@@ -51,15 +53,14 @@ class FamilyAdmin(HistoryAdmin):
         return changelist
 
     def records(self, family: Family) -> str:
-        links = sorted(
-            (
-                capfirst(str(model._meta.verbose_name_plural)),
-                reverse(f"admin:{model._meta.app_label}_{model._meta.model_name}_changelist"),
-                f"{path}__id__exact={family.pk}",
-            )
-            for model, path in self._lists()
-        )
-        return format_html_join(" · ", '<a class="text-link" href="{1}?{2}">{0}</a>', links)
+        by_app = defaultdict(list)
+        for model, each in self.admin_site._registry.items():
+            if each.has_family:
+                url = f"{reverse(admin_urlname(model._meta, 'changelist'))}?{each.family_path}__id__exact={family.pk}"
+                by_app[model._meta.app_config.verbose_name].append((capfirst(model._meta.verbose_name_plural), url))
+        link = '<a class="admin-link" href="{1}">{0}</a>'
+        lines = ((app, format_html_join(" ", link, sorted(lists))) for app, lists in sorted(by_app.items()))
+        return format_html_join("", "<p><strong>{}</strong> {}</p>", lines)
 
     @admin.action(description="Export everything")
     def export_all(self, request: HttpRequest, queryset: QuerySet[Family]) -> HttpResponseBase | None:
@@ -84,9 +85,6 @@ class FamilyAdmin(HistoryAdmin):
             return chosen[0]
         self.message_user(request, "Nothing was done. Choose one family.", messages.ERROR)
         return None
-
-    def _lists(self) -> Sequence[tuple[Any, str]]:
-        return [(model, each.family_path) for model, each in self.admin_site._registry.items() if each.has_family]
 
 
 @admin.register(Member)

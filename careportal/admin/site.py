@@ -9,6 +9,7 @@ from csp.decorators import csp_update
 from django.contrib.auth.views import redirect_to_login
 from django.http import Http404, HttpRequest, HttpResponse
 from django.urls import reverse
+from django.utils.text import slugify
 from unfold.sites import UnfoldAdminSite
 
 from careportal.accounts import two_step
@@ -17,8 +18,29 @@ from careportal.admin import visits
 # Unfold's Alpine.js evaluates attributes, and its theme is an inline style. Inline scripts stay forbidden.
 _allow_unfold = csp_update({"script-src": [UNSAFE_EVAL], "style-src": [UNSAFE_INLINE]})
 
+#: These lead the menu. Every other model follows under its app.
+_MENU = {
+    "Every day": [
+        "families.Family",
+        "families.Member",
+        "agent.Admission",
+        "approvals.Effect",
+        "families.Message",
+        "families.AuditEntry",
+    ],
+    "Signing in": [
+        "families.Person",
+        "accounts.SignInNumber",
+        "account.EmailAddress",
+        "mfa.Authenticator",
+        "accounts.CalendarFeed",
+    ],
+}
+
 
 class OperatorSite(UnfoldAdminSite):
+    index_title = "What needs you"
+
     def has_permission(self, request: HttpRequest) -> bool:
         return super().has_permission(request) and two_step.is_passed(request)
 
@@ -31,6 +53,22 @@ class OperatorSite(UnfoldAdminSite):
                 visits.record(request)
 
         return _allow_unfold(super().admin_view(audited, cacheable))
+
+    def get_app_list(self, request: HttpRequest, app_label: str | None = None) -> list[dict[str, Any]]:
+        apps = super().get_app_list(request, app_label)
+        if app_label or not apps:
+            return apps
+        entries = {entry["model"]._meta.label: entry for app in apps for entry in app["models"]}
+        first = [
+            {"name": name, "app_label": slugify(name), "models": [entries.pop(label) for label in labels]}
+            for name, labels in _MENU.items()
+        ]
+        rest = [app | {"models": [entry for entry in app["models"] if entry in entries.values()]} for app in apps]
+        return first + [app for app in rest if app["models"]]
+
+    def autocomplete_view(self, request: HttpRequest) -> HttpResponse:
+        """Nothing uses it, and it would list records without naming their families in the audit log."""
+        raise Http404
 
     def login(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         """Django's own form would take a password alone."""

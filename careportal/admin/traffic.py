@@ -51,7 +51,7 @@ class StuckFilter(LateFilter):
 
 @admin.register(Effect)
 class EffectAdmin(ReadOnlyAdmin):
-    list_display = ["id", "family", "kind", "state", "detail", "attempts", "urgent", "created_at"]
+    list_display = ["id", "family", "kind", "state", "detail", "attempts", "created_at"]
     list_filter = [StuckFilter, "state", "urgent", "created_at"]
     search_fields = ["=kind", "=reference", "=topic"]
 

@@ -65,7 +65,8 @@ CONTENT_SECURITY_POLICY = {
 UNFOLD = {
     "SITE_TITLE": "careportal admin",
     "SITE_HEADER": "careportal admin",
-    "SITE_FAVICONS": [{"href": "/static/icon.svg"}],
+    "SITE_FAVICONS": [{"rel": "icon", "href": "/static/icon.svg"}],
     "DASHBOARD_CALLBACK": "careportal.admin.overview.add_to",
+    "COLORS": {"primary": {"500": "#2aa893", "600": "#0e7362", "700": "#0a5b4e"}},
     "STYLES": ["/static/admin.css"],
 }

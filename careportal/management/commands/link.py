@@ -4,7 +4,7 @@ from allauth.mfa.models import Authenticator
 from django.core.management.base import CommandParser
 from django.db import transaction
 
-from careportal.accounts import links
+from careportal.accounts import links, sessions
 from careportal.accounts.trail import record_about
 from careportal.management import base
 from careportal.management.lookup import family_named, member_named
@@ -29,6 +29,8 @@ class Command(base.Command):
                 Authenticator.objects.filter(user=person).delete()
                 record_about(person, "Turned off two-step sign-in", Door.COMMAND)
             record_about(person, "Made a sign-in link", Door.COMMAND)
+        if reset_two_step:
+            sessions.end_for([person.pk])  # The lost phone may be signed in.
         self.stderr.write(
             f"Give this to {person} alone. It works once, within {links.LIFETIME.seconds // 60} minutes.", str
         )

@@ -16,7 +16,7 @@ from families.reads import View
 
 MOST_CONTACTS = 4
 #: Past this many lines the card is set smaller, to stay on one page. Nothing is ever left off.
-ROOMY_LINES = 16
+ROOMY_LINES = 12
 PERIODS = (30, 90)
 _CLOSE_ROLES = (Role.COORDINATOR, Role.FAMILY_CAREGIVER)
 

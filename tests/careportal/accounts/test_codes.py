@@ -61,7 +61,7 @@ def test_the_page_does_not_tell_who_is_known_and_strangers_get_nothing(world, vi
     give_email(world.cora)
     pages = [visitor().post("account_request_login_code", login=each) for each in (known, unknown)]
     assert pages[0].redirect_chain == pages[1].redirect_chain
-    assert len(pages[0].text.replace(known, "")) == len(pages[1].text.replace(unknown, ""))
+    assert len(pages[0].text) == len(pages[1].text)
     assert Effect.across_families.count() == 1
 
 
@@ -230,3 +230,15 @@ def test_sign_up_is_closed_until_the_operator_opens_it(visitor, settings):
     nora.post("account_email_verification_sent", code=nora.code_sent_to("nora@example.org"))
     assert not nora.person.has_usable_password()
     assert not SignInNumber.objects.exists()
+
+
+@pytest.mark.parametrize("login", ["+12025550102", "cora@example.org"])
+def test_a_code_lets_such_a_session_go_on(world, visitor, login):
+    Person.objects.filter(pk=world.cora.person_id).update(email="cora@example.org")
+    someone = visitor()
+    someone.sign_in_by_code(login)
+    world.clock.shift(timedelta(hours=1))
+    someone.post("account_request_reauthentication_code", recipient=login)
+    someone.post("account_confirm_reauthentication_code", code=someone.code_sent_to(login))
+    someone.add_number(SPARE)
+    assert SignInNumber.objects.get(phone=SPARE).person == someone.person

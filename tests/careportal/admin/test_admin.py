@@ -134,9 +134,9 @@ def test_suspending_ends_sessions_but_never_takes_the_last_coordinator(world, vi
 
 
 def test_a_released_number_signs_nobody_in(world, visitor, operator):
-    visitor().sign_in_by_code(world.ben.phone)
-    act(operator, "release", world.ben.person.sign_in_number)
     finder = visitor()
+    finder.sign_in_by_code(world.ben.phone)
+    act(operator, "release", world.ben.person.sign_in_number)
     finder.sign_in_by_code(world.ben.phone)
     assert finder.person is None
 
