@@ -14,9 +14,9 @@ from checkins.changes.routing import SetNotifiers, SetOnCall
 from checkins.rules import Code, Severity
 from families.access import add_member
 from families.models import Message, Person
-from tests.approvals.test_mail import mailbox, port  # noqa: F401
 from tests.support import cast, loopback
 from tests.support.checkins import alarm, call_rose, deliver_everything, emergency, go_to, ring_in, schedule
+from tests.support.mail import mailbox, port  # noqa: F401
 
 SECRET = "a-secret-of-some-length"
 EVENING = datetime(2027, 2, 1, 20, 30)
