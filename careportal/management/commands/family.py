@@ -1,4 +1,5 @@
 import json
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +9,8 @@ from django.db import transaction
 from approvals import gate
 from approvals.changes.team import InviteMembers
 from approvals.importing import import_family
+from careportal.importers import plan as plans
+from careportal.importers.reading import Kind
 from careportal.management import base
 from careportal.management.lookup import family_named, member_named
 from careportal.runtime import database
@@ -16,6 +19,7 @@ from families.access import Actor
 from families.errors import InputError
 from families.file import transfer
 from families.models import Door, Member
+from families.reads import View
 from families.structured import Document
 
 
@@ -31,6 +35,13 @@ class Command(base.Command):
             "--keep-status", action="store_true", help="members who were active stay so, with their consent"
         )
         load.set_defaults(action=self.load)
+
+        add = actions.add_parser("add", help="add people, medicines or appointments from a file, with no approval")
+        add.add_argument("name", help="the family's name or id")
+        add.add_argument("file", type=Path, help="CSV, .xlsx, vCard, .ics or FHIR R4 JSON")
+        add.add_argument("--for", dest="whose", metavar="MEMBER", help="whose they are, if several are looked after")
+        add.add_argument("--dry-run", action="store_true", help="only show what would be added")
+        add.set_defaults(action=self.add)
 
         export = actions.add_parser("export", help="print a family as JSON")
         export.add_argument("name", help="its name or id")
@@ -54,6 +65,26 @@ class Command(base.Command):
                 f"Imported {family.name} (id {family.pk}) with {family.members.current().count()} members.{status}"
             )
 
+    def add(self, *, name: str, file: Path, whose: str | None, dry_run: bool, **_: Any) -> None:
+        family = family_named(name)
+        actor = Actor.as_operator(family, Door.COMMAND)
+        recipient = member_named(family, whose) if whose else None
+        if recipient and not recipient.is_recipient:
+            raise InputError(f"{recipient.name} is not someone this family looks after")
+        try:
+            with file.open("rb") as opened:
+                plan = plans.prepare(View(actor), opened, recipient)
+        except OSError as error:
+            raise InputError(f"{file}: {error.strerror}") from error
+        except InputError as error:
+            raise InputError(f"{file}: {error}") from error
+        if not dry_run:
+            values = {kind: [line.value for line in lines] for kind, lines in plan.lines.items()}
+            for result in plans.carry_out(actor, plans.changes_for(values)):
+                if not result.is_done:
+                    raise InputError(result.text)
+        self.stdout.write("\n".join(_report(plan, "Would add" if dry_run else "Added")))
+
     def export(self, *, name: str, **_: Any) -> None:
         family = family_named(name)
         with transaction.atomic():
@@ -74,3 +105,18 @@ class Command(base.Command):
         if not result.is_done:
             raise InputError(result.text)
         self.stdout.write(f"Queued invitations to {', '.join(member.name for member in chosen)}.")
+
+
+def _report(plan: plans.Plan, verb: str) -> Iterator[str]:
+    if not plan.lines:
+        yield f"{verb} nothing."
+    for kind, lines in plan.lines.items():
+        whose = "to the team, not yet invited" if kind == Kind.PEOPLE else f"to {plan.recipient}'s {kind}"
+        yield f"{verb} {len(lines)} {whose}:"
+        for line in lines:
+            yield f"  {line.title}: {line.detail}"
+            yield from (f"    {note}" for note in line.notes)
+    if plan.left_out:
+        yield f"Left out {len(plan.left_out)}:"
+        yield from (f"  {each.source}: {each.why}" for each in plan.left_out)
+    yield from (f"Note: {note}" for note in plan.notes)

@@ -1,0 +1,61 @@
+"""Many medicines or appointments as one change, so that a whole list is one approval and one undo."""
+
+from datetime import datetime
+from itertools import combinations
+
+from pydantic import Field
+
+from approvals.change import Invalid, Scope
+from approvals.changes.appointments import AddAppointment, AppointmentChange
+from approvals.changes.health import MedicationChange, StartMedication, could_double
+
+MOST_MEDICATIONS = 100
+MOST_APPOINTMENTS = 500
+
+
+class StartMedications(MedicationChange):
+    kind = "start_medications"
+
+    lines: list[StartMedication] = Field(min_length=1, max_length=MOST_MEDICATIONS)
+
+    def check(self, scope: Scope) -> None:
+        for line in self.lines:
+            line.check(scope)
+        for one, other in combinations([line.row(scope) for line in self.lines], 2):
+            if could_double(one, other):
+                raise Invalid(f"Not saved: {other.name} is listed twice, and could be given twice.")
+
+    def describe(self, scope: Scope) -> str:
+        return ";\n".join(line.describe(scope) for line in self.lines)
+
+    def apply(self, scope: Scope) -> str:
+        return " ".join([line.apply(scope) for line in self.lines])
+
+    def chase_by(self, scope: Scope) -> datetime | None:
+        return min(filter(None, (line.chase_by(scope) for line in self.lines)), default=None)
+
+
+class AddAppointments(AppointmentChange):
+    kind = "add_appointments"
+
+    lines: list[AddAppointment] = Field(min_length=1, max_length=MOST_APPOINTMENTS)
+
+    def check(self, scope: Scope) -> None:
+        for line in self.lines:
+            line.check(scope)
+        if len({(line.recipient_id, scope.instant(line.start)) for line in self.lines}) < len(self.lines):
+            raise Invalid("Not saved: two of these appointments are at the same time.")
+
+    def describe(self, scope: Scope) -> str:
+        return ";\n".join(line.describe(scope) for line in self.lines)
+
+    def apply(self, scope: Scope) -> str:
+        if len(self.lines) == 1:
+            return self.lines[0].apply(scope)
+        count = f"{len(self.lines)} appointments"
+        # Told first, so that they hear of the whole list and not of its first line.
+        for coordinator in scope.coordinators:
+            scope.tell(coordinator, f"{scope.actor.first_name} added {count}.", needs=[self.reveals])
+        for line in self.lines:
+            line.apply(scope)
+        return f"Added {count}."

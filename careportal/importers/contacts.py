@@ -1,0 +1,63 @@
+"""People from vCards of versions 2.1 to 4."""
+
+import re
+from io import StringIO
+from typing import Any
+
+import vobject
+from vobject.base import VObjectError, getLogicalLines
+
+from careportal.importers.people import person
+from careportal.importers.reading import Entry, Reading, Unusable, lines_of, named, tidy
+from families.errors import InputError
+
+MAX_CARDS = 1000
+_CARD_START = re.compile(r"^(?=\ufeff?BEGIN:VCARD)", re.IGNORECASE | re.MULTILINE)
+#: A photo that cannot be decoded is no reason to lose its card, so only these lines are parsed.
+_WANTED = re.compile(r"([\w-]+\.)?(VERSION|FN|N|TEL|EMAIL)[;:]", re.IGNORECASE)
+
+
+def read(text: str) -> Reading:
+    cards = _CARD_START.split("\n".join(lines_of(text)))[1:]
+    if len(cards) > MAX_CARDS:
+        raise InputError(f"the file has more than {MAX_CARDS:,} contacts; export only those who help")
+    reading = Reading(notes=["Only names, phone numbers and email addresses are kept from a contact."])
+    for number, lines in enumerate(cards, start=1):
+        source = f"Contact {number}"
+        try:
+            card = _parse(lines)
+            source = named(source, _name(card) or ", ".join(_best_first(card, "email")))
+            reading.entries.append(_person(source, card))
+        except Unusable as problem:
+            reading.leave_out(source, str(problem))
+    return reading
+
+
+def _parse(card: str) -> Any:
+    if "\nEND:VCARD" not in card.upper():
+        raise Unusable("The card is cut short.")
+    wanted = [line for line, _ in getLogicalLines(StringIO(card), allowQP=True) if _WANTED.match(line)]
+    try:
+        return vobject.readOne("\n".join(["BEGIN:VCARD", *wanted, "END:VCARD", ""]), allowQP=True)
+    except (VObjectError, ValueError, LookupError, TypeError) as error:
+        raise Unusable("The card is damaged.") from error
+
+
+def _name(card: Any) -> str:
+    return tidy(card.getChildValue("fn")) or tidy(card.getChildValue("n"))
+
+
+def _person(source: str, card: Any) -> Entry:
+    numbers = [number.removeprefix("tel:") for number in _best_first(card, "tel")]
+    return person(source, _name(card), numbers, _best_first(card, "email"))
+
+
+def _best_first(card: Any, name: str) -> list[str]:
+    """A mobile before a landline, since it can take texts. A fax or pager reaches nobody."""
+    lines = [(_types(line), tidy(line.value)) for line in card.contents.get(name, [])]
+    lines.sort(key=lambda line: (not line[0] & {"CELL", "IPHONE", "TEXT"}, "PREF" not in line[0]))
+    return [value for types, value in lines if not types & {"FAX", "PAGER"}]
+
+
+def _types(line: Any) -> set[str]:
+    return set(",".join([*line.params.get("TYPE", []), *line.singletonparams, *line.params]).upper().split(","))

@@ -1,0 +1,203 @@
+"""Active medicines and booked appointments from FHIR R4 JSON: one resource, or a Bundle of them."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Iterator
+from datetime import datetime
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from careportal.importers.dosing import medicine
+from careportal.importers.reading import Entry, Reading, Unusable, appointment, named, tidy
+from families import clock
+from families.errors import InputError
+
+MAX_RESOURCES = 20_000
+_ORDERS = {"order", "original-order", "reflex-order", "filler-order", "instance-order", "plan"}
+_UNITS = {"s": "second", "min": "minute", "h": "hour", "d": "day", "wk": "week", "mo": "month", "a": "year"}
+_SNOMED_TAG = re.compile(r" \((product|medicinal product|clinical drug|substance|qualifier value)\)$")
+#: What an element of the wrong shape raises on the way down to it.
+_MISSHAPEN = (AttributeError, TypeError, ValueError, LookupError, OverflowError)
+
+Json = dict[str, Any]
+
+
+def read(text: str, zone: ZoneInfo, now: datetime) -> Reading:
+    try:
+        # `int` refuses NaN and Infinity, which are not JSON.
+        resources = list(_resources(json.loads(text, parse_constant=int)))
+    except json.JSONDecodeError as error:
+        raise InputError(f"line {error.lineno}: not valid JSON ({error.msg})") from error
+    except (RecursionError, *_MISSHAPEN) as error:
+        raise InputError("this JSON is not a FHIR resource or Bundle") from error
+    if len(resources) > MAX_RESOURCES:
+        raise InputError(f"the Bundle has more than {MAX_RESOURCES:,} resources")
+    return _Chart(resources, zone, now).read()
+
+
+def _resources(resource: Json, address: str = "") -> Iterator[tuple[str, Json]]:
+    if resource["resourceType"] != "Bundle":
+        yield address, resource
+        return
+    for entry in resource.get("entry") or []:
+        if "resource" in entry:
+            yield from _resources(entry["resource"], str(entry.get("fullUrl", "")))
+
+
+def _concept(concept: Json | None) -> str:
+    concept = concept or {}
+    said = [concept.get("text"), *(coding.get("display") for coding in concept.get("coding") or [])]
+    return _SNOMED_TAG.sub("", next(filter(None, map(tidy, said)), ""))
+
+
+def _amount(quantity: Json) -> str:
+    return tidy(f"{quantity.get('value', '')} {quantity.get('unit') or quantity.get('code', '')}")
+
+
+def _names(patient: Json) -> list[str]:
+    return [
+        tidy(" ".join([*name.get("given", []), name.get("family", "")])) or tidy(name.get("text"))
+        for name in patient.get("name") or []
+    ]
+
+
+class _Chart:
+    def __init__(self, resources: list[tuple[str, Json]], zone: ZoneInfo, now: datetime) -> None:
+        self.resources = [resource for _, resource in resources]
+        self.by_address = {address: resource for address, resource in resources if address}
+        self.by_address |= {f"{each['resourceType']}/{each.get('id')}": each for each in self.resources}
+        self.zone, self.now = zone, now
+        self.reading = Reading()
+        self.subjects: set[str] = set()
+
+    def read(self) -> Reading:
+        readers = {"MedicationRequest": self._medicine, "MedicationStatement": self._medicine}
+        readers["Appointment"] = self._appointment
+        types = Counter(tidy(resource["resourceType"]) for resource in self.resources)
+        if not types.keys() & readers:
+            hint = "; a referral goes in under Paperwork" if "ServiceRequest" in types else ""
+            raise InputError(f"it holds no medicines or appointments, only FHIR {', '.join(types) or 'Bundle'}{hint}")
+        for number, resource in enumerate(self.resources, start=1):
+            source = f"{tidy(resource['resourceType'])} {tidy(resource.get('id', number))}"
+            try:
+                if resource["resourceType"] == "Patient":
+                    self.reading.is_about(*_names(resource))
+                elif reader := readers.get(resource["resourceType"]):
+                    self.reading.entries.append(reader(source, resource))
+            except Unusable as problem:
+                self.reading.leave_out(named(source, self._label(resource)), str(problem))
+            except _MISSHAPEN as error:
+                raise InputError(f"{source} is not valid FHIR R4") from error
+        if len(self.subjects) > 1 and len(self.reading.patients) < 2:
+            raise InputError(f"it is about more than one patient: {', '.join(sorted(self.subjects)[:5])}")
+        others = [f"{count} {name}" for name, count in types.items() if name not in {*readers, "Patient", "Medication"}]
+        if others:
+            self.reading.note(f"Only medicines and appointments are read, and not: {', '.join(others)}.")
+        return self.reading
+
+    def _follow(self, reference: Json, holder: Json) -> Json:
+        address = reference.get("reference") or ""
+        if address.startswith("#"):
+            return next((each for each in holder.get("contained", []) if each.get("id") == address[1:]), {})
+        relative = "/".join(address.partition("/_history")[0].split("/")[-2:])
+        return self.by_address.get(address) or self.by_address.get(relative) or {}
+
+    def _is_about(self, subject: Json, holder: Json) -> None:
+        patient = self._follow(subject, holder)
+        self.reading.is_about(*(_names(patient) or [tidy(subject.get("display"))]))
+        if reference := patient.get("id") or subject.get("reference"):
+            self.subjects.add(tidy(reference).rpartition("/")[2].lstrip("#"))
+
+    def _label(self, resource: Json) -> str:
+        reference = resource.get("medicationReference") or {}
+        coded = resource.get("medicationCodeableConcept") or self._follow(reference, resource).get("code")
+        return _concept(coded) or tidy(reference.get("display") or resource.get("description"))
+
+    def _medicine(self, source: str, order: Json) -> Entry:
+        self._is_about(order.get("subject") or order.get("patient") or {}, order)
+        name = self._label(order)
+        if order.get("status") != "active":
+            raise Unusable(f"Its status is {tidy(order.get('status')) or 'missing'}, not active.")
+        if order.get("doNotPerform") or order.get("taken") == "n":
+            raise Unusable("It says that the medicine is not to be taken.")
+        # FHIR keeps a status reason for exceptions, such as a medicine that was held or is not being taken.
+        if reasons := ", ".join(_concept(reason) for reason in _as_list(order.get("statusReason"))):
+            raise Unusable(f"It is marked active, but flagged: {reasons}. Ask the prescriber whether it is taken.")
+        if order.get("intent", "order") not in _ORDERS:
+            raise Unusable(f"It is only a {tidy(order['intent'])}, not an order.")
+        # A reference's display text may be a real name, or a stand-in such as "prescribed medication".
+        if not name or re.fullmatch(r"(\w+ )?(medication|medicine|drug)", name, re.IGNORECASE):
+            raise Unusable("The medicine's name is not in this file.")
+        dosages = order.get("dosageInstruction") or order.get("dosage") or []
+        repeats = [dosage.get("timing", {}).get("repeat", {}) for dosage in dosages]
+        ends = [tidy(repeat.get("boundsPeriod", {}).get("end"))[:10] for repeat in repeats]
+        last_day = tidy(order.get("effectivePeriod", {}).get("end"))[:10] or (max(ends) if ends and all(ends) else "")
+        if last_day and last_day < self.now.astimezone(self.zone).date().isoformat()[: len(last_day)]:
+            raise Unusable(f"It ended on {last_day}.")
+        directions = ["; ".join(filter(None, map(_directions, dosages))), last_day and f"until {last_day}"]
+        if dosages and all(map(_is_as_needed, dosages)) and "as needed" not in directions[0].lower():
+            directions.append("as needed")
+        when = ", ".join(tidy(each) for repeat in repeats for each in repeat.get("timeOfDay", []))
+        is_daily = len(repeats) == 1 and _is_daily(repeats[0])
+        entry = medicine(named(source, name), name, directions, when, is_daily=is_daily)
+        entry.notes += [f"Its note is not kept: {tidy(note.get('text'))}" for note in order.get("note", [])]
+        return entry
+
+    def _appointment(self, source: str, visit: Json) -> Entry:
+        places = []
+        for actor in (each.get("actor") or {} for each in visit.get("participant", [])):
+            target = self._follow(actor, visit)
+            kinds = {target.get("resourceType"), actor.get("type"), *actor.get("reference", "").split("/")}
+            if "Patient" in kinds:
+                self._is_about(actor, visit)
+            elif "Location" in kinds:
+                places.append(tidy(actor.get("display") or target.get("name")))
+        if visit.get("status") != "booked":
+            raise Unusable(f"Its status is {tidy(visit.get('status')) or 'missing'}, not booked.")
+        if not (start := visit.get("start") and datetime.fromisoformat(visit["start"])) or not start.tzinfo:
+            raise Unusable("It has no start time with a time zone.")
+        title = (
+            tidy(visit.get("description")) or ", ".join(map(_concept, visit.get("serviceType", []))) or "Appointment"
+        )
+        wall = clock.wall_time(start, self.zone).isoformat()
+        return appointment(named(source, title), title, wall, ", ".join(filter(None, places)))
+
+
+def _as_list(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value] if value else []
+
+
+def _is_as_needed(dosage: Json) -> bool:
+    return bool(dosage.get("asNeededBoolean") or dosage.get("asNeededCodeableConcept"))
+
+
+def _is_daily(repeat: Json) -> bool:
+    period = (repeat.get("period", 1), repeat.get("periodUnit", "d"))
+    return not repeat.get("dayOfWeek") and (period == (1, "d") or (period[1] == "h" and period[0] <= 24))
+
+
+def _directions(dosage: Json) -> str:
+    """The prescriber's own words, or else the coded dose and timing put into words."""
+    said = tidy(dosage.get("text") or dosage.get("patientInstruction"))
+    dose = (dosage.get("doseAndRate") or [{}])[0]
+    limits = [dose["doseQuantity"]] if "doseQuantity" in dose else map(dose.get("doseRange", {}).get, ("low", "high"))
+    amount = " to ".join(_amount(limit) for limit in limits if limit)
+    timing = dosage.get("timing", {})
+    repeat = timing.get("repeat", {})
+    coded = [amount, _concept(timing.get("code")), *repeat.get("dayOfWeek", []), *repeat.get("when", [])]
+    if "period" in repeat:
+        coded.insert(1, _how_often(repeat))
+    # Words such as "twice daily" may leave the amount to the coded dose.
+    has_amount = re.search(r"\d|\b(one|two|three|half)\b", said, re.IGNORECASE)
+    parts = ([said] if has_amount else [amount, said]) if said else coded
+    return ", ".join(filter(None, [*map(tidy, parts), *map(_concept, dosage.get("additionalInstruction", []))]))
+
+
+def _how_often(repeat: Json) -> str:
+    count, period = (
+        "-".join(f"{number:g}" for number in (repeat.get(name) or 1, repeat.get(f"{name}Max")) if number)
+        for name in ("frequency", "period")
+    )
+    unit = _UNITS[repeat["periodUnit"]]
+    return f"{'once' if count == '1' else f'{count} times'} every {unit if period == '1' else f'{period} {unit}s'}"

@@ -1,0 +1,57 @@
+"""Tells what kind of file it is, by its content, and hands it to the reader. Each reader loads only when needed."""
+
+from datetime import datetime
+from typing import IO
+from zoneinfo import ZoneInfo
+
+from careportal.importers.reading import Reading
+from families.errors import InputError
+
+MAX_MEGABYTES = 10
+_NOT_READ = {
+    b"%PDF": "this is a PDF; lists are read from CSV, .xlsx, vCard, .ics or FHIR JSON",
+    b"\xd0\xcf\x11\xe0": "this is an old or password-protected Office file; save it as .xlsx with no password",
+}
+
+
+def read(file: IO[bytes], zone: ZoneInfo, now: datetime) -> Reading:
+    data = file.read(MAX_MEGABYTES * 1_000_000 + 1)
+    if len(data) > MAX_MEGABYTES * 1_000_000:
+        raise InputError(f"the file is larger than the limit of {MAX_MEGABYTES} MB")
+    if why := _NOT_READ.get(data[:4]):
+        raise InputError(why)
+    if data.startswith(b"PK\x03\x04"):
+        from careportal.importers import workbooks
+
+        return workbooks.read(data, now.astimezone(zone).date())
+
+    text = _decode(data)
+    opening = text.lstrip()[:20].upper()
+    if not opening:
+        raise InputError("the file is empty")
+    if opening.startswith("<"):
+        raise InputError("this is XML or a web page; export it as CSV, .xlsx or FHIR JSON")
+    if opening.startswith("BEGIN:VCARD"):
+        from careportal.importers import contacts
+
+        return contacts.read(text)
+    if opening.startswith("BEGIN:VCALENDAR"):
+        from careportal.importers import apart
+
+        return apart.read_calendar(text, zone, now)
+    if opening.startswith(("{", "[")):
+        from careportal.importers import fhir
+
+        return fhir.read(text, zone, now)
+    from careportal.importers import delimited
+
+    return delimited.read(text, now.astimezone(zone).date())
+
+
+def _decode(data: bytes) -> str:
+    from charset_normalizer import from_bytes
+
+    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "utf_32", "cp1252"], threshold=1).best()
+    if match is None or "\0" in str(match):
+        raise InputError("this is not a CSV, .xlsx, vCard, .ics or FHIR JSON file, or its text is not UTF-8")
+    return str(match)

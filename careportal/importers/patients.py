@@ -1,0 +1,32 @@
+"""Whose medicines and appointments a file holds."""
+
+from approvals.cases.names import is_same_person
+from careportal.importers.reading import Kind, Reading
+from families.errors import InputError
+from families.file.format import fold
+from families.models import Member
+from families.wording import series
+
+
+def settle(reading: Reading, recipients: list[Member], chosen: Member | None) -> Member | None:
+    """None for a file of people alone. Another patient's file is refused whole."""
+    kinds = {entry.kind for entry in reading.entries}
+    if not reading.patients and kinds <= {Kind.PEOPLE}:
+        return None
+    candidates = [chosen] if chosen else recipients
+    if not candidates:
+        raise InputError("this family has nobody to look after yet; add them first")
+    for names in reading.patients:
+        if not (matching := [member for member in candidates if any(_means(name, member) for name in names)]):
+            raise InputError(f"this file is about {names[0]}, not {series(candidates, 'or')}, so nothing was added")
+        candidates = matching
+    if len(candidates) > 1:
+        raise InputError(f"say whose file this is: {series(candidates, 'or')}")
+    if Kind.MEDICINES in kinds and not reading.patients:
+        reading.note(f"The file does not name its patient. Check that these are {candidates[0].name}'s medicines.")
+    return candidates[0]
+
+
+def _means(written: str, member: Member) -> bool:
+    familiar = {fold(name) for name in (member.first_name, *member.also_called)}
+    return fold(written) in familiar or is_same_person(written, member.name)

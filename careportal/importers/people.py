@@ -1,0 +1,90 @@
+"""One person, from whatever a contact card or a row says of them."""
+
+import re
+from collections.abc import Callable, Iterable
+
+from pydantic import TypeAdapter, ValidationError
+
+from careportal.importers.reading import Entry, Kind, Unusable
+from families import phones
+from families.fields import Email
+from families.levels import Access, Role
+from families.structured import explain
+from families.wording import sentence
+
+_EMAIL: TypeAdapter[str] = TypeAdapter(Email)
+_ROLE_WORDS = {
+    Role.VOLUNTEER: {"neighbor", "neighbour", "friend"},
+    Role.CLINICIAN: {"doctor", "physician", "gp", "nurse", "pharmacist"},
+    Role.PROFESSIONAL_CAREGIVER: {"aide", "professional"},
+}
+
+
+def person(
+    source: str,
+    name: str,
+    numbers: Iterable[str],
+    addresses: Iterable[str],
+    *,
+    role: str = "",
+    access: str = "",
+    relationship: str = "",
+) -> Entry:
+    """`numbers` and `addresses` come best first."""
+    if not name:
+        raise Unusable("It has no name.")
+    entry = Entry(Kind.PEOPLE, source, {"name": name})
+    entry.fields["phone"] = _first_usable(numbers, _textable, entry.notes)
+    entry.fields["email"] = _first_usable(addresses, _mailable, entry.notes)
+    if stated := _choice(role, Role):
+        entry.fields |= {"role": stated, "relationship": relationship}
+    else:
+        entry.fields |= {"role": _role_of(f"{role} {relationship}"), "relationship": relationship or role}
+        if role:
+            entry.notes.append(f"The role {role!r} is read as {entry.fields['role'].label.lower()}.")
+    if access:
+        entry.fields["access"] = _choice(access, Access)
+        if not entry.fields["access"]:
+            raise Unusable(f"{access!r} is not an access level; use {', '.join(Access.values)}.")
+    if not (entry.fields["phone"] or entry.fields["email"] or stated == Role.CARE_RECIPIENT):
+        raise Unusable(" ".join(["It has no usable phone number or email address.", *entry.notes]))
+    return entry
+
+
+def _first_usable(candidates: Iterable[str], normalize: Callable[[str], str], notes: list[str]) -> str | None:
+    usable = []
+    for candidate in dict.fromkeys(filter(None, candidates)):
+        try:
+            usable.append(normalize(candidate))
+        except ValueError as error:
+            notes.append(sentence(f"Not kept: {error}"))
+    if spare := [each for each in dict.fromkeys(usable) if each != usable[0]]:
+        notes.append(f"Not kept, as there is room for one: {', '.join(spare)}.")
+    return usable[0] if usable else None
+
+
+def _textable(typed: str) -> str:
+    if not phones.is_allowed(number := phones.normalize(typed)):
+        raise ValueError(f"this portal does not text the country of {number}")
+    return number
+
+
+def _mailable(typed: str) -> str:
+    try:
+        return _EMAIL.validate_python(typed.removeprefix("mailto:"))
+    except ValidationError as error:
+        raise ValueError(explain(error)[0][1]) from error
+
+
+def _choice(typed: str, choices: type[Role | Access]) -> str | None:
+    wanted = _words(typed)
+    return next((value for value, label in choices.choices if wanted in (_words(value), _words(label))), None)
+
+
+def _role_of(description: str) -> Role:
+    said = set(_words(description))
+    return next((role for role, words in _ROLE_WORDS.items() if said & words), Role.FAMILY_CAREGIVER)
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"[a-z]+", text.lower())

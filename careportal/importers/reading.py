@@ -1,0 +1,86 @@
+"""What a reader found in a file. Everything in the file ends up as an entry, a thing left out, or a note."""
+
+import re
+from dataclasses import dataclass, field
+from enum import StrEnum, auto
+from itertools import zip_longest
+from textwrap import shorten
+from typing import Any
+
+LONGEST_TITLE = 200
+_UNPRINTABLE = re.compile(
+    r"[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff]"
+)
+
+
+class Kind(StrEnum):
+    PEOPLE = auto()
+    MEDICINES = auto()
+    APPOINTMENTS = auto()
+
+
+@dataclass
+class Entry:
+    kind: Kind
+    #: How a person would find it in the file: "Row 4 (Warfarin)".
+    source: str
+    #: Fields of the change that would add it, not yet validated.
+    fields: dict[str, Any]
+    notes: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class LeftOut:
+    source: str
+    why: str
+
+
+@dataclass
+class Reading:
+    entries: list[Entry] = field(default_factory=list)
+    left_out: list[LeftOut] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    #: Each patient that the file names, as all the names it gives for them.
+    patients: list[list[str]] = field(default_factory=list)
+
+    def leave_out(self, source: str, why: str) -> None:
+        self.left_out.append(LeftOut(source, why))
+
+    def note(self, words: str) -> None:
+        if words not in self.notes:
+            self.notes.append(words)
+
+    def is_about(self, *names: str) -> None:
+        if (known := [name for name in names if name]) and known not in self.patients:
+            self.patients.append(known)
+
+
+class Unusable(Exception):
+    """One row, card or event cannot be used. The message says why, and the rest of the file is still read."""
+
+
+def tidy(value: object) -> str:
+    """One printable line, so that a file's text can neither break a list nor steer a terminal."""
+    return " ".join(_UNPRINTABLE.sub("", str("" if value is None else value)).split())
+
+
+def lines_of(text: str) -> list[str]:
+    """Phones and mail programs double line ends, and editors leave spaces at them. Only before a fold is one meant."""
+    lines = re.findall(r"[^\r\n]+", text.strip())
+    return [
+        line if following.startswith((" ", "\t")) else line.rstrip()
+        for line, following in zip_longest(lines, lines[1:], fillvalue="")
+    ]
+
+
+def named(place: str, name: str) -> str:
+    return f"{place} ({name[:60]})" if name else place
+
+
+def appointment(source: str, title: str, start: str, place: str) -> Entry:
+    entry = Entry(Kind.APPOINTMENTS, source, {"start": start})
+    for name, words in {"title": title, "place": place}.items():
+        entry.fields[name] = shorten(words, LONGEST_TITLE, placeholder="…")
+        if len(words) > LONGEST_TITLE:
+            entry.notes.append(f"Its {name} is cut to {LONGEST_TITLE} characters.")
+    return entry

@@ -1,0 +1,90 @@
+"""Every sheet of an .xlsx workbook. openpyxl parses it through defusedxml."""
+
+import warnings
+import zlib
+from collections.abc import Iterator
+from datetime import date, datetime, time, timedelta
+from io import BytesIO
+from typing import Any
+from zipfile import BadZipFile, ZipFile
+
+from openpyxl import load_workbook
+
+from careportal.importers import tables
+from careportal.importers.reading import Reading, tidy
+from careportal.importers.tables import Row
+from families.errors import InputError
+
+MAX_UNPACKED_MEGABYTES = 20
+MAX_SHEETS = 20
+#: Formatting alone can make a sheet a million rows long.
+MAX_ROWS_WITH_BLANKS = 20_000
+_DAMAGE = (BadZipFile, zlib.error, OSError, EOFError, LookupError, ValueError, TypeError, SyntaxError, RuntimeError)
+
+
+def read(data: bytes, today: date) -> Reading:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            sheets = _sheets(data)
+    except _DAMAGE as error:
+        raise InputError("this is not an .xlsx workbook, or it is damaged; save it again as .xlsx or CSV") from error
+    reading, has_a_list = Reading(), False
+    for title, rows in sheets.items():
+        if rows is None:
+            reading.leave_out(f"Sheet {title}", "It is hidden.")
+        elif tables.heads_stopped(title):
+            reading.leave_out(f"Sheet {title}", "Its name says that it is not current.")
+        elif tables.read(rows, today, reading):
+            has_a_list = True
+        elif rows:
+            reading.leave_out(f"Sheet {title}", "It has no headings that are known here.")
+    if not has_a_list:
+        raise InputError(tables.NO_HEADER)
+    return reading
+
+
+def _sheets(data: bytes) -> dict[str, list[Row] | None]:
+    # zipfile never unpacks more than a part's stated size, so the sum can be trusted.
+    if sum(part.file_size for part in ZipFile(BytesIO(data)).infolist()) > MAX_UNPACKED_MEGABYTES * 1_000_000:
+        raise InputError(f"the workbook unpacks to more than the limit of {MAX_UNPACKED_MEGABYTES} MB")
+    sheets = load_workbook(BytesIO(data), read_only=True, data_only=True, keep_links=False).worksheets
+    if len(sheets) > MAX_SHEETS:
+        raise InputError(f"the workbook has more than {MAX_SHEETS} sheets")
+    return {
+        tidy(sheet.title): list(_rows(sheet, is_only=len(sheets) == 1)) if sheet.sheet_state == "visible" else None
+        for sheet in sheets
+    }
+
+
+def _rows(sheet: Any, *, is_only: bool) -> Iterator[Row]:
+    sheet.reset_dimensions()  # Some programs state them wrongly.
+    filled = 0
+    for number, cells in enumerate(sheet.iter_rows(), start=1):
+        if number > MAX_ROWS_WITH_BLANKS:
+            raise InputError(f"a sheet runs past row {MAX_ROWS_WITH_BLANKS:,}; copy the list to a new workbook")
+        if written := [cell for cell in cells if tidy(cell.value)]:
+            tables.check_size(filled, written[-1].column)
+            filled += 1
+            texts = [_as_shown(cell) for cell in cells[: tables.MAX_COLUMNS]]
+            place = f"Row {number}" if is_only else f"{tidy(sheet.title)}, row {number}"
+            yield Row(place, texts + [""] * (tables.MAX_COLUMNS - len(texts)), bool(written[0].font.strike))
+
+
+def _as_shown(cell: Any) -> str:
+    match value := cell.value:
+        case datetime():
+            return value.isoformat(" ", "minutes").removesuffix(" 00:00")
+        case time():
+            return value.isoformat("minutes")
+        case timedelta():
+            return f"{value // timedelta(hours=1):02}:{value // timedelta(minutes=1) % 60:02}"
+        case bool():
+            return "yes" if value else "no"
+        case int() | float() if "%" in cell.number_format:
+            return f"{value * 100:.12g}%"
+        case int() | float():
+            # A format such as 0 "mg" holds the unit.
+            return " ".join(
+                [f"{value:.15g}", *filter(str.isalpha, map(str.strip, cell.number_format.split('"')[1::2]))]
+            )
+    return tidy(value)

@@ -1,0 +1,77 @@
+"""Bring in a file: choose it, check what it would add, then add it. The file itself is never stored."""
+
+import json
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_POST
+
+from approvals.gate import Status
+from careportal.importers import plan as plans
+from careportal.importers.files import MAX_MEGABYTES
+from careportal.importers.reading import Kind
+from careportal.pages.family import family_page, flash, show
+from families.errors import InputError
+from families.levels import Can
+from families.reads import View
+from families.wording import sentence
+
+
+class FileForm(forms.Form):
+    file = forms.FileField(
+        help_text=f"Up to {MAX_MEGABYTES} MB. Nothing is added until you have checked it.",
+        error_messages={"required": "Choose a file."},
+    )
+
+    def __init__(self, view: View, *args: Any) -> None:
+        super().__init__(*args)
+        self.view = view
+        self.recipients = {str(member.pk): member for member in view.recipients}
+        if len(self.recipients) > 1:
+            self.fields["recipient"] = forms.ChoiceField(
+                label="Whose medicines or appointments are they?",
+                choices=[("", "The file says, or it lists people"), *self.recipients.items()],
+                required=False,
+            )
+
+    def clean(self) -> None:
+        if self.errors:
+            return
+        recipient = self.recipients.get(self.cleaned_data.get("recipient", ""))
+        try:
+            self.plan = plans.prepare(self.view, self.cleaned_data["file"], recipient)
+        except InputError as error:
+            self.add_error("file", sentence(str(error)[0].upper() + str(error)[1:]))
+
+
+@family_page(Can.SEE_HEALTH)
+def choose_file(request: HttpRequest, view: View) -> HttpResponse:
+    form = FileForm(view, request.POST, request.FILES) if request.method == "POST" else FileForm(view)
+    if form.is_valid():
+        return show(request, view, "imports/preview.html", {"plan": form.plan, "file": form.cleaned_data["file"]})
+    return show(request, view, "imports/choose.html", {"form": form})
+
+
+@family_page(Can.SEE_HEALTH)
+@require_POST
+def add_lines(request: HttpRequest, view: View) -> HttpResponse:
+    """Each ticked line comes back whole. It needs no signature, since the gate judges it like any other request."""
+    try:
+        changes = plans.changes_for({kind: list(map(json.loads, request.POST.getlist(kind))) for kind in Kind})
+    except (ValueError, RecursionError):
+        changes = []
+    if not changes:
+        messages.error(request, "Nothing was added. Choose the file again, and tick at least one line.")
+        return redirect("import", view.family.pk)
+    results = plans.carry_out(view.actor, changes)
+    for result in results:
+        if result.status == Status.PENDING and view.actor.can(Can.APPROVE):
+            messages.info(request, "One step is left. Check the list and approve it.")
+        else:
+            flash(request, result)
+    if any(result.approval for result in results) and view.actor.can(Can.APPROVE):
+        return redirect("approvals", view.family.pk)
+    return redirect("import", view.family.pk)

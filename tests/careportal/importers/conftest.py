@@ -1,0 +1,40 @@
+from io import BytesIO, StringIO
+from pathlib import Path
+
+import pytest
+from django.core.management import call_command
+
+from careportal.importers import apart, calendars, files
+from careportal.runtime import database
+from tests.support import cast
+
+
+@pytest.fixture
+def sample():
+    return lambda name: (Path(__file__).parent / "files" / name).read_bytes()
+
+
+@pytest.fixture
+def in_this_process(monkeypatch):
+    monkeypatch.setattr(apart, "read_calendar", calendars.read)
+
+
+@pytest.fixture
+def read(in_this_process):
+    def read(content):
+        return files.read(BytesIO(content.encode() if isinstance(content, str) else content), cast.ZONE, cast.NOW)
+
+    return read
+
+
+@pytest.fixture
+def add(world, tmp_path, monkeypatch, in_this_process):
+    """Runs `careportal family add Alder` on this content, and returns what it printed."""
+    monkeypatch.setattr(database, "prepare", lambda: None)
+
+    def add(content, *options):
+        (path := tmp_path / "list").write_bytes(content.encode() if isinstance(content, str) else content)
+        call_command("family", "add", "Alder", str(path), *options, stdout=(printed := StringIO()))
+        return printed.getvalue()
+
+    return add

@@ -1,0 +1,140 @@
+from datetime import date, time
+from io import BytesIO
+from zipfile import ZIP_DEFLATED, ZipFile
+
+import pytest
+from openpyxl import Workbook
+from openpyxl.styles import Font
+
+from families.errors import InputError
+
+
+def saved(workbook):
+    workbook.save(file := BytesIO())
+    return file.getvalue()
+
+
+def zipped(parts):
+    with ZipFile(file := BytesIO(), "w", ZIP_DEFLATED) as archive:
+        for name, content in parts.items():
+            archive.writestr(name, content)
+    return file.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("when", "dose", "times"),
+    [
+        ("8 am and 6:30 PM", "5 mg", [time(8), time(18, 30)]),
+        ("08:00 20:00", "5 mg", [time(8), time(20)]),
+        ("noon", "5 mg", [time(12)]),
+        ("PRN", "5 mg", []),
+        ("as needed for pain", "5 mg, as needed for pain", []),
+        ("", "5 mg", None),
+        ("twice daily", "5 mg, twice daily", None),
+        ("8 am, bedtime", "5 mg, 8 am, bedtime", None),
+        ("8:00, 6:00", "5 mg, 8:00, 6:00", None),
+        ("8", "5 mg, 8", None),
+        ("Mondays 8 am", "5 mg, Mondays 8 am", None),
+    ],
+)
+def test_times_are_read_or_left_unknown_with_their_words(read, when, dose, times):
+    [entry] = read(f'Medication,Dose,When\nWarfarin,5 mg,"{when}"').entries
+    assert entry.fields == {"name": "Warfarin", "dose": dose, "times": times}
+    assert bool(entry.notes) == bool(when and times is None)
+
+
+@pytest.mark.parametrize("how_often", ["weekly", "every other day", "Mon/Wed/Fri", "every 3 days", "q72h"])
+def test_a_medicine_that_is_not_daily_gets_no_daily_times(read, how_often):
+    [entry] = read(f"Drug,Dose (mg),Frequency,Time\nMethotrexate,10,{how_often},08:00").entries
+    assert entry.fields == {"name": "Methotrexate", "dose": f"10 mg, {how_often}, 08:00", "times": None}
+
+
+def test_a_time_with_no_am_or_pm_is_pointed_out(read):
+    assert "6:00 is read as morning" in read("Medicine,Time\nSenna,6:00").entries[0].notes[0]
+
+
+def test_every_row_is_accounted_for(read):
+    reading = read(
+        "Medications\n\nMedicine,Dose,Notes,End date,Prescriber\nSenna,1 tab,,,Rao\n,5 mg,,,\nAspirin,1,000 mg,,,Rao\n"
+        "Warfarin,5 mg,stopped in May,,\nCodeine,30 mg,,2026-12-01,\nZinc,,,3/4/27,\nPast medicines\nDigoxin,1 tab,,,\n"
+    )
+    assert [entry.fields["name"] for entry in reading.entries] == ["Senna"]
+    assert [(each.source.split()[1], each.why[:24]) for each in reading.left_out] == [
+        ("1", "It is above the headings"),
+        ("5", "It does not name a medic"),
+        ("6", "It has more cells than t"),
+        ("7", "It says 'stopped'."),
+        ("8", "It ended on 2026-12-01."),
+        ("9", "It may have been stopped"),
+        ("10", "It is not a current medi"),
+        ("11", "It comes under 'Past med"),
+    ]
+    assert reading.notes == ["Column 'Prescriber' is not read."]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("separator", ",;\t")
+def test_csv_as_spreadsheets_save_it(read, encoding, separator):
+    text = "Who helps\r\nFIRST NAME,Last Name,Home Phone,Cell #\r\nJosé,Núñez,202-555-0148,(202) 555-0141\r\n,,,\r\n"
+    [entry] = read(text.replace(",", separator).encode(encoding)).entries
+    assert (entry.fields["name"], entry.fields["phone"]) == ("José Núñez", "+12025550141")
+    assert "+12025550148" in entry.notes[0]
+
+
+def test_an_unknown_access_level_is_not_guessed(read):
+    reading = read("Name,Email,Access\nAl Roe,al@example.org,admin\nBo Roe,bo@example.org,Schedule only")
+    assert [entry.fields["access"] for entry in reading.entries] == ["schedule_only"]
+    assert "'admin' is not an access level" in reading.left_out[0].why
+
+
+def test_a_workbook_is_read_as_it_is_shown(read):
+    book = Workbook()
+    for row in [["Medicine", "Strength", "Time"], ["Timolol", 0.005, time(20)], ["Senna", 8.6], ["Warfarin", "5 mg"]]:
+        book.active.append(row)
+    book.active["B2"].number_format, book.active["B3"].number_format = "0.0%", '0.0 "mg"'
+    book.active["A4"].font = Font(strike=True)
+    for title, rows in {
+        "Visits": [["Appointment", "Date", "Time"], ["Dentist", date(2027, 3, 4), time(14, 30)]],
+        "Team": [["Name", "Phone"], ["Al Roe", 2025550141]],
+        "Discontinued": [["Medicine", "Dose"], ["Digoxin", "1 tab"]],
+        "Shopping": [["Milk"]],
+    }.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+    reading = read(saved(book))
+    timolol, senna, dentist, al = (entry.fields for entry in reading.entries)
+    assert (timolol["dose"], timolol["times"], senna["dose"]) == ("0.5%", [time(20)], "8.6 mg")
+    assert (dentist["start"], al["phone"]) == ("2027-03-04 14:30", "+12025550141")
+    assert [each.source for each in reading.left_out] == [
+        "Sheet, row 4 (Warfarin)",
+        "Sheet Discontinued",
+        "Sheet Shopping",
+    ]
+
+
+def test_a_workbook_with_xml_entities_is_refused(read):
+    archive = ZipFile(BytesIO(saved(Workbook())))
+    parts = {name: archive.read(name) for name in archive.namelist()}
+    parts["xl/worksheets/sheet1.xml"] = b'<!DOCTYPE x [<!ENTITY a "a">]>' + parts["xl/worksheets/sheet1.xml"]
+    with pytest.raises(InputError, match="damaged"):
+        read(zipped(parts))
+
+
+REFUSALS = {
+    "is empty": lambda: " \n",
+    "larger than the limit of 10 MB": lambda: b"x" * 10_000_001,
+    "limit of 1,000 rows": lambda: "Medicine,Dose\n" + "Senna,1\n" * 1001,
+    "no row of headings": lambda: "Al Roe,202-555-0141",
+    "row 2 has a quotation mark": lambda: 'Medicine,Dose\n"Senna,1\nZinc,2',
+    "this is a PDF": lambda: b"%PDF-1.7",
+    "not a CSV": lambda: b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\x81",
+    "not an .xlsx workbook": lambda: zipped({"word/document.xml": "<a/>"}),
+    "unpacks to more than": lambda: zipped({"xl/sharedStrings.xml": bytes(21_000_000)}),
+}
+
+
+@pytest.mark.parametrize("why", REFUSALS)
+def test_a_file_that_cannot_be_used_is_refused_with_its_cause(read, why):
+    with pytest.raises(InputError, match=why):
+        read(REFUSALS[why]())
