@@ -1,0 +1,33 @@
+"""What a write answers: that it is done, or the approval that it waits for."""
+
+from rest_framework import serializers
+
+from approvals.gate import Result, Status
+from approvals.models import Approval
+
+
+class ApprovalSerializer(serializers.ModelSerializer):
+    summary = serializers.SerializerMethodField(help_text="The exact change, in words.")
+    digest = serializers.CharField(help_text="Send it back to decide, as proof of what was shown.")
+    requester_id = serializers.IntegerField(allow_null=True, help_text="Null when the portal itself proposed it.")
+
+    class Meta:
+        model = Approval
+        fields = read_only_fields = [
+            "id", "kind", "summary", "reason", "state", "digest", "needs_sign_in", "requester_id", "door",
+            "created_at", "expires_at", "decided_by_id", "decided_at",
+        ]  # fmt: skip
+
+    def get_summary(self, approval: Approval) -> str:
+        """Its requester's access may have been lowered since."""
+        return "A private request" if self.context["view"].reader.screen.leaks(approval.summary) else approval.summary
+
+
+class OutcomeSerializer(serializers.Serializer):
+    status = serializers.ChoiceField([Status.DONE.value, Status.PENDING.value])
+    detail = serializers.CharField(source="text", help_text="What happened, fit to show to a person.")
+    created_ids = serializers.SerializerMethodField(help_text="The records of this kind that it made.")
+    approval = ApprovalSerializer(allow_null=True)
+
+    def get_created_ids(self, result: Result) -> list[int]:
+        return [row.pk for row in result.created if isinstance(row, self.context["view"].model)]

@@ -1,0 +1,56 @@
+"""Tokens for the cast, and one record of each kind for the API to show."""
+
+from datetime import timedelta
+
+from django.test import Client
+
+from approvals.cases import intake
+from approvals.changes.health import StopMedication
+from careportal.api.models import Token
+from checkins.alerts.raising import raise_alert
+from checkins.rules import Code, Severity
+from families.access import Actor
+from families.models import Door
+from tests.support import cast
+
+
+def bearer(member, scope=Token.Scope.DECIDE):
+    secret = Token.issue(member.person, [member], name="Test", scope=scope, lasts=timedelta(days=90))
+    return {"Authorization": f"Bearer {secret}"}
+
+
+class Api:
+    """Addresses are given from the member's family on: `get("shifts/")`."""
+
+    def __init__(self, member, scope=Token.Scope.DECIDE):
+        self.client = Client(headers=bearer(member, scope))
+        self.root = f"/api/v1/families/{member.family_id}/"
+
+    def get(self, path="", **query):
+        return self.client.get(self.root + path, query)
+
+    def post(self, path, **body):
+        return self.client.post(self.root + path, body, content_type="application/json")
+
+    def listed(self, path, field="id", **query):
+        return [row[field] for row in self.get(path, **query).json()["results"]]
+
+
+def one_of_each(world):
+    """By the name of their addresses."""
+    family, rose, lisinopril = world.family, world.rose, world.medication("Lisinopril")
+    spring = cast.NOW + timedelta(days=60)
+    return {
+        "member": world.ada,
+        "shift": world.shift("Laundry"),
+        "appointment": family.appointments.first(),
+        "away": family.away.create(member=world.ada, start=spring, end=spring + timedelta(days=1)),
+        "medication": lisinopril,
+        "dose": family.doses.create(medication=lisinopril, due=cast.NOW - timedelta(days=1), status="taken"),
+        "checkin": family.checkins.create(
+            recipient=rose, origin="imported", day=cast.NOW.date(), script_source="morning", status="completed"
+        ),
+        "alert": raise_alert(rose, Code.FALL_REPORTED, Severity.HIGH, ["Dizzy after the furosemide"]),
+        "approval": world.submit(world.ben, StopMedication(medication_id=lisinopril.pk)).approval,
+        "case": intake.hand_in(Actor.of(world.cora, Door.API), intake.Upload.pasted("About glaucoma")).created[0],
+    }
