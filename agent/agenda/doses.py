@@ -14,6 +14,7 @@ from approvals.changes.health import (
     say_already_recorded,
     with_reported_changes,
 )
+from approvals.policy import NOT_ALLOWED
 from approvals.sms.clearance import permissions_at_phone
 from approvals.sms.outgoing import why_unreachable
 from checkins.alerts.raising import raise_alert
@@ -90,14 +91,14 @@ def _on_duty(outlook: Outlook, due: datetime) -> Member | None:
 
 
 def _remind(batch: Batch) -> None:
-    _ask(batch, "Due for {name} on {when}: {medicines}. Reply DONE or YES once given.")
+    _ask(batch, "Due for {name} on {when}: {medicines}. Reply DONE once given.")
 
 
 def _chase(batch: Batch) -> None:
     _ask(
         batch,
         "Nobody has recorded {name}'s dose of {when}: {medicines}. "
-        "Check that it wasn't given already. Reply DONE or YES once given.",
+        "Check that it wasn't given already. Reply DONE once given.",
     )
 
 
@@ -134,8 +135,11 @@ class DoseGiven(questions.QuestionKind):
     lasts = timedelta(hours=3)
 
     def answer(self, actor: Actor, question: Question, yes: bool) -> str:
-        if not (yes and actor.can(Can.RECORD_DOSES)):
-            return "OK, I've recorded nothing. Tell me once it has been given, or if it was missed."
+        if not actor.can(Can.RECORD_DOSES):
+            return NOT_ALLOWED
+        if not yes:
+            self.ask(question.member, topic=question.topic, label=question.label, **question.payload)
+            return "OK, I've recorded nothing. Reply DONE once it has been given, or tell me if it was missed."
         view, due = View(actor), datetime.fromisoformat(question.payload["due"])
         asked = question.payload["medications"]
         listed = [each for each in view.medications() if each.pk in asked]

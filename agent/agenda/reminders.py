@@ -28,7 +28,7 @@ def fire(reminder_id: int) -> None:
     while (following := repeats.next_time(reminder, due)) and following <= now:
         due = following
     # Not saved, since this is no new version of the reminder for UNDO to trip over.
-    rows.filter(pk=reminder.pk).update(due_at=following, queued_at=None)
+    rows.filter(pk=reminder.pk).update(due_at=following if reminder.member.is_current else None, queued_at=None)
     live.changed(reminder.family_id)
     if not any(_is_held(reminder, moment) for moment in (due, now)):
         _send(reminder, due, now)

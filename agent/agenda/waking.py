@@ -23,7 +23,6 @@ from families.models import Family
 
 logger = logging.getLogger(__name__)
 
-#: Of texts that are due together the doses go last, so that a bare "yes" is theirs.
 SOURCES = (week.cues, gaps.cues, upcoming.cues, handoffs.cues, doses.cues)
 #: Longer than any cue stays in view.
 KEPT = timedelta(days=14)

@@ -16,7 +16,8 @@ from approvals.sms import segments
 from families import audit
 from families.models import Family, Message
 
-Kind, Severity = Finding.Kind, Finding.Severity
+Kind = Finding.Kind
+Severity = Finding.Severity
 
 AGEING = timedelta(hours=12)
 LONGEST_QUOTE = 300

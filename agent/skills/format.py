@@ -41,7 +41,7 @@ def read(path: Path) -> Skill:
 
 def _parse(text: str) -> Skill:
     first, *lines = [line.strip() for line in text.strip().splitlines() if line.strip()] or [""]
-    if not (header := _HEADER.fullmatch(first)):
+    if not (header := _HEADER.match(first)):
         raise ValueError("its first line must look like: # Pet care [INTENT: dog, cat, vet]")
     keywords = frozenset(filter(None, (word.strip().casefold() for word in (header["keywords"] or "").split(","))))
     if not (keywords or header["always"]):

@@ -7,7 +7,6 @@ from typing import Any
 from django.core.management.base import CommandParser
 from django.utils import timezone
 
-from agent import skills
 from agent.review import loop, reads
 from agent.review.models import Finding
 from careportal.management import base
@@ -37,8 +36,6 @@ class Command(base.Command):
 
     def handle(self, *, since: timedelta, family: str | None, **_: Any) -> None:
         database.prepare()
-        for problem in skills.problems():
-            self.stderr.write(problem)
         start, total = timezone.now() - since, 0
         for each in Family.objects.order_by("pk") if family is None else [family_named(family)]:
             if found := loop.review(each, start):

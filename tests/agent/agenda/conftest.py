@@ -4,9 +4,8 @@ import pytest
 from django.utils import timezone
 
 from agent.agenda.models import Agenda
-from families import clock, questions
-from families.access import Actor
-from families.models import Door, Reminder, Series
+from families import clock
+from families.models import Reminder, Series
 
 
 class Days:
@@ -44,12 +43,6 @@ class Days:
 
     def times(self, containing):
         return [(when, who) for when, who, _ in self.sent(containing)]
-
-    def answer(self, member, yes):
-        question = member.questions.filter(is_open=True).last()
-        with self.world.committed():
-            questions.close(question)
-            return questions.kind_named(question.kind).answer(Actor.of(member, Door.TEXT), question, yes)
 
     def _next_due(self):
         tables = (model.across_families.exclude(due_at=None) for model in (Agenda, Reminder, Series))

@@ -3,6 +3,8 @@ import pytest
 from approvals.changes.care import PauseCare, SetDoseReminders
 from approvals.changes.health import CHANGE_REPORTED, ChangeMedication, DueDose, RecordDoses, StopMedication
 from approvals.changes.shifts import AddShift, Leg
+from approvals.changes.team import ChangeAccess
+from approvals.policy import NOT_ALLOWED
 
 ASKED = "once given"
 
@@ -44,7 +46,7 @@ def test_a_dose_is_chased_after_60_minutes_and_escalated_30_later(world, days):
 def test_a_yes_records_the_doses_and_ends_the_chase(world, days):
     days.skip_to("02-02 07:59")
     days.run_to("02-02 08:00")
-    assert days.answer(world.ada, yes=True) == "Recorded as taken: Lisinopril and Furosemide (Tue Feb 2 at 8 AM)."
+    assert world.text(world.ada, "done") == "Recorded as taken: Lisinopril and Furosemide (Tue Feb 2 at 8 AM)."
     assert [dose.recorded_by for dose in world.family.doses.all()] == [world.ada, world.ada]
     days.run_to("02-02 12:00")
     assert days.times(ASKED) == [("02-02 08:00", "Ada")]
@@ -53,9 +55,26 @@ def test_a_yes_records_the_doses_and_ends_the_chase(world, days):
 
 def test_a_no_records_nothing_and_is_still_chased(world, days):
     days.run_to("02-01 16:00")
-    assert "recorded nothing" in days.answer(world.cora, yes=False)
+    assert "recorded nothing" in world.text(world.cora, "no")
     days.run_to("02-01 17:00")
     assert len(days.sent(ASKED)) == 2
+    assert not world.family.doses.exists()
+
+
+@pytest.mark.parametrize("answer", ["yes", "Done!"])
+@pytest.mark.parametrize("first", ["ok", "will do", "no"])
+def test_a_dose_is_recorded_only_once_it_is_said_to_be_given(world, days, first, answer):
+    days.run_to("02-01 16:00")
+    world.text(world.cora, first)
+    assert not world.family.doses.exists()
+    assert world.text(world.cora, answer) == "Recorded as taken: Furosemide (Mon Feb 1 at 4 PM)."
+
+
+def test_after_access_is_lowered_an_answer_neither_records_nor_reveals(world, days):
+    put_on_duty(world, days, world.ada)
+    days.run_to("02-01 16:00")
+    world.approved(world.cora, ChangeAccess(member_id=world.ada.pk, access="schedule_only"))
+    assert world.text(world.ada, "done") == NOT_ALLOWED
     assert not world.family.doses.exists()
 
 
@@ -72,10 +91,10 @@ def test_only_what_is_unrecorded_is_chased(world, days):
 def test_a_yes_to_a_dose_that_someone_else_recorded_asks_about_a_second(world, days):
     days.run_to("02-01 16:00")
     record(world, days, world.ben, "Furosemide", "02-01 16:00")
-    assert days.answer(world.cora, yes=True) == (
+    assert world.text(world.cora, "done") == (
         "Ben already recorded Furosemide (Mon Feb 1 at 4 PM) as taken. Was another dose given? Reply YES or NO."
     )
-    days.answer(world.cora, yes=True)
+    world.text(world.cora, "yes")
     assert world.family.alerts.get().code == "POSSIBLE_DOUBLE_DOSE"
 
 
@@ -100,7 +119,7 @@ def test_a_reported_change_is_warned_of(world, days):
 
 def test_a_dose_moved_after_it_was_given_is_warned_of(world, days):
     days.run_to("02-01 16:10")
-    days.answer(world.cora, yes=True)
+    world.text(world.cora, "done")
     world.approved(world.ben, ChangeMedication(medication_id=world.medication("Furosemide").pk, times=["18:00"]))
     days.run_to("02-01 18:00")
     assert "already given Mon Feb 1 at 4 PM" in days.sent(ASKED)[-1][2]
@@ -109,7 +128,7 @@ def test_a_dose_moved_after_it_was_given_is_warned_of(world, days):
 def test_a_medicine_stopped_after_its_reminder_is_neither_chased_nor_recorded(world, days):
     days.run_to("02-01 16:10")
     world.approved(world.ben, StopMedication(medication_id=world.medication("Furosemide").pk))
-    assert "has been stopped since" in days.answer(world.cora, yes=True)
+    assert "has been stopped since" in world.text(world.cora, "done")
     days.run_to("02-01 18:00")
     assert len(days.sent(ASKED)) == 1
     assert not world.family.doses.exists()

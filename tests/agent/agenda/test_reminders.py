@@ -2,7 +2,7 @@ import pytest
 
 from agent.agenda import reminders
 from approvals.changes.care import CancelReminder, PauseCare, RecordDeath, SetReminder
-from approvals.changes.team import UpdateProfile
+from approvals.changes.team import RemoveMember, UpdateProfile
 from families.models import Message
 
 DAILY = "FREQ=DAILY"
@@ -71,6 +71,14 @@ def test_a_moved_reminder_leaves_nothing_at_its_old_time(world, days, remind):
         reminders.fire(reminder.pk)  # The job that was queued for the old time.
     days.run_to("02-02 18:00")
     assert days.times(": tea") == [("02-01 16:40", "Ben"), ("02-02 15:00", "Ben")]
+
+
+def test_a_repeat_ends_when_its_reader_leaves_the_team(world, days, remind):
+    remind(world.lou, "02-01 11:00", "tea", rule=DAILY)
+    world.approved(world.cora, RemoveMember(member_id=world.lou.pk))
+    days.run_to("02-01 12:00")
+    assert days.sent(": tea") == []
+    assert world.family.reminders.get().due_at is None
 
 
 def test_a_cancelled_reminder_is_not_sent(world, days, remind):

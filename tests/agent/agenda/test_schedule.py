@@ -81,7 +81,7 @@ def test_a_gap_is_told_once_within_48_hours_and_a_yes_asks_for_cover(world, days
             "Ask Ben, Ada and Ned to cover Laundry (Fri Feb 5, 10 AM-12 PM)?",
         )
     ]
-    assert days.answer(world.cora, yes=True) == "I'll ask Ben, Ada and Ned, and tell you who takes it."
+    assert world.text(world.cora, "yes") == "I'll ask Ben, Ada and Ned, and tell you who takes it."
     days.run_to("02-05 12:00")
     assert len(days.sent("Nobody has")) == 1
 

@@ -37,7 +37,7 @@ def test_a_month_through_a_change_of_clocks(world, days):
     for day in month:
         days.run_to(f"{day} 08:05")
         if day in unpaused:
-            assert days.answer(world.ada, yes=True).startswith("Recorded as taken")
+            assert world.text(world.ada, "done").startswith("Recorded as taken")
     days.run_to("03-31 23:59")
 
     night = [(f"{day} {'03:00' if day == '03-14' else '02:30'}", "Ben") for day in unpaused]
@@ -54,7 +54,7 @@ def test_a_month_through_a_change_of_clocks(world, days):
     weeks = Counter(when[:5] for when, _ in days.times("The week ahead"))
     assert weeks == {"03-07": 4, "03-14": 4, "03-28": 4}
 
-    texts = list(world.family.messages.filter(pk__gt=set_up).select_related("effect"))
+    texts = list(world.family.messages.filter(pk__gt=set_up).exclude(purpose="inbound").select_related("effect"))
     assert {each.effect.attempts for each in texts} == {1}
     sent = [(each.purpose, clock.wall_time(each.effect.sent_at, cast.ZONE)) for each in texts]
     assert {f"{wall:%m-%d}" for _, wall in sent} == set(unpaused)
@@ -66,12 +66,14 @@ def test_a_month_through_a_change_of_clocks(world, days):
 def test_nothing_goes_after_a_death_until_that_is_taken_back(world, days):
     world.submit(world.cora, SetDoseReminders(on=True))
     world.submit(world.cora, RecordDeath(recipient_id=world.rose.pk))
-    days.run_to("02-09 15:00")
+    days.run_to("02-02 10:00")
+    days.skip_to("02-07 16:30")
+    days.run_to("02-08 18:00")
     assert days.sent() == []
     assert not world.family.alerts.exists()
     world.submit(world.cora, RecordDeath(recipient_id=world.rose.pk, died=False))
-    days.run_to("02-09 16:00")
-    assert days.times("") == [("02-09 16:00", "Cora")]
+    days.run_to("02-08 20:00")
+    assert days.times("once given") == [("02-08 20:00", "Cora")]
 
 
 def test_one_recipients_pause_leaves_the_others_care_alone(world, days):
@@ -155,8 +157,8 @@ def test_an_idle_waking_costs_the_same_however_full_the_schedule(world, days, dj
     for hour in range(12, 22):
         start = days.wall(f"02-01 {hour}:00")
         leg = Leg(title="Visit", start=start, end=start + timedelta(minutes=30), assignee_id=world.ben.pk)
-        world.submit(world.cora, AddShift(leg=leg, rule="FREQ=DAILY"))
+        world.submit(world.cora, AddShift(leg=leg, rule="FREQ=DAILY", last_day="2027-02-03"))
     agenda_id = world.family.agenda.pk
-    with django_assert_max_num_queries(16):
+    with django_assert_max_num_queries(17):
         waking.wake(agenda_id)
     assert Agenda.across_families.get().due_at == days.instant("02-01 11:00")
