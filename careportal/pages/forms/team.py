@@ -13,7 +13,7 @@ from careportal.pages.forms.fields import ClockField, LinesField
 from families import phones
 from families.levels import SEES, Access, Can, Role
 
-_LEVELS = [(access, f"{access.label}: sees {SEES[access]}") for access in Access]
+_LEVELS = [(access, f"{access.label}: can see {SEES[access]}") for access in Access]
 
 
 class ContactForm(ChangeForm):

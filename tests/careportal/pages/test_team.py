@@ -21,7 +21,8 @@ def test_someone_is_added_and_then_invited(world, cora):
 
 def test_an_invitation_that_could_not_be_mailed_says_so(world, cora):
     cora.fill("member-add", name="Tia Moss", email="tia@example.com", access="limited")
-    assert "Email is not connected" in cora.fill("member-invite", world.tia.pk)
+    cora.fill("member-invite", world.tia.pk)
+    assert "Email is not connected" in cora.read("member", world.tia.pk)
 
 
 def test_a_bad_number_is_named_and_nobody_is_added(world, cora):
