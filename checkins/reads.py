@@ -20,7 +20,7 @@ from families.timeline import Event
 from families.wording import uncapitalize
 
 #: What a list of alerts shows of each.
-WITH_PEOPLE = ("family", "subject", "acknowledged_by", "resolved_by", "checkin")
+WITH_PEOPLE = ("family", "subject", "acknowledged_by", "resolved_by", "checkin", "escalation")
 
 
 @dataclass(frozen=True)

@@ -76,9 +76,9 @@ class Thresholds(BaseModel):
     mood_drop: float = Field(default=1.5, gt=0, le=4)
     mood_window: int = Field(default=14, ge=3, le=90)
     days_running: int = Field(default=3, ge=2, le=14)
-    unclear_answers: int = Field(default=2, ge=1)
-    usual_confusion_signs: int = Field(default=0, ge=0)
-    usual_answers_before_hang_up: int | None = Field(default=None, ge=0)
+    unclear_answers: int = Field(default=2, ge=1, le=50)
+    usual_confusion_signs: int = Field(default=0, ge=0, le=4)
+    usual_answers_before_hang_up: int | None = Field(default=None, ge=0, le=50)
 
 
 class Summary(BaseModel):

@@ -117,18 +117,14 @@ def _rest(escalation: Escalation, until: datetime | None) -> None:
 @shared_task
 @transaction.atomic
 def take_next_step(escalation_id: int) -> None:
-    due = Escalation.across_families.filter(pk=escalation_id, due_at__lte=timezone.now())
-    if not (found := due.select_related("family").first()):
+    if not (escalation := jobs.locked_if_due(Escalation.across_families.select_related("subject"), escalation_id)):
         return
-    found.family.lock()
-    if not (escalation := due.select_for_update().first()):
-        return
-    escalation.family = escalation.subject.family = found.family
+    escalation.subject.family = escalation.family
     alerts = list(escalation.alerts.unowned())
     if escalation.subject.died:
         alerts = [alert for alert in alerts if alert.checkin_id is None and alert.level is Severity.CRITICAL]
     if alerts:
-        _climb(escalation, alerts, AlertSetup.of(found.family))
+        _climb(escalation, alerts, AlertSetup.of(escalation.family))
     else:
         _rest(escalation, until=None)
     live.changed(escalation.family_id)
@@ -136,7 +132,6 @@ def take_next_step(escalation_id: int) -> None:
 
 @receiver(effect_settled)
 def _climb_past_a_failure(effect: Effect, **_: Any) -> None:
-    """Only marks the row as due: the effect's transaction does not hold the family's lock."""
     went_nowhere = effect.has_failed or effect.state == Effect.State.CANCELLED
     if not (went_nowhere and effect.topic.startswith("alert:")):
         return

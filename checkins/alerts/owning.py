@@ -68,15 +68,14 @@ def _tell_the_others(alerts: list[Alert], news: str, but: Member | None) -> None
 @shared_task
 @transaction.atomic
 def bring_back(alert_id: int) -> None:
-    due = Alert.across_families.filter(due_at__lte=timezone.now())
-    if not (found := due.filter(pk=alert_id).select_related("subject__family").first()):
+    if not (found := jobs.locked_if_due(Alert.across_families.select_related("subject__family"), alert_id)):
         return
     subject = found.subject
-    subject.family.lock()
-    hers = due.filter(subject=subject)
+    hers = subject.alerts.filter(due_at__lte=timezone.now())
     if subject.died:
         hers.update(due_at=None)
-    elif alerts := list(hers):
+    else:
+        alerts = list(hers)
         # Who had it is kept, so that the next message can say so.
         hers.update(state=Alert.State.OPEN, due_at=None, queued_at=None)
         escalation.start(subject, alerts, AlertSetup.of(subject.family))

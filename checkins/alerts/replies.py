@@ -35,7 +35,9 @@ class AlertQuestion(questions.QuestionKind):
         escalation.pass_on(climb, question.member)
         if climb.tried[-1:] == [question.member_id]:
             telling.record_question(question.member, climb, alerts)
-            return f"There is nobody else I can ask, so nobody has this yet. Reply YES {climb.code} if you can take it."
+            return (
+                f"I can't ask anyone else just now, so nobody has this yet. Reply YES {climb.code} if you can take it."
+            )
         return "OK, I'm asking someone else."
 
     def too_late(self, actor: Actor, question: Question) -> str:

@@ -4,10 +4,9 @@ from datetime import timedelta
 from typing import ClassVar
 
 from approvals import twilio
-from approvals.effects import outbox
-from approvals.effects.adapter import Adapter, Outcome, State, backoff
+from approvals.effects.adapter import MOST_BLIND_ATTEMPTS, Adapter, Outcome, State, backoff
 from approvals.models import Effect
-from approvals.sms.adapter import CLOCK_SKEW, MOST_BLIND_ATTEMPTS
+from approvals.sms.adapter import CLOCK_SKEW
 from checkins.calls.carrier import CallRecord, carrier
 from families import phones
 
@@ -50,7 +49,7 @@ class CallAdapter(Adapter):
             return judge(carrier().place(effect.payload["phone"], url=url, fallback=fallback, callback=callback))
         except twilio.Rejected as rejection:
             if rejection.status == 429:
-                return Outcome(State.READY, "Twilio asked us to slow down", wait=backoff(effect))
+                return Outcome(State.READY, "Twilio asked us to slow down", wait=backoff(effect), was_turned_away=True)
             return Outcome(State.REFUSED, f"Twilio refused the call (error {rejection.code or rejection.status})")
         except twilio.NoAnswer:
             return Outcome(State.CHECKING, "Twilio's answer was lost", wait=timedelta(seconds=1))
@@ -78,10 +77,6 @@ def judge(record: CallRecord) -> Outcome:
     if record.answered_by.startswith(("machine", "fax")):
         return Outcome(State.ACCEPTED, VOICEMAIL, record.sid)
     return Outcome(State.VERIFIED, reference=record.sid)
-
-
-def take_status(effect: Effect, attempt: int, record: CallRecord) -> None:
-    outbox.report(effect.pk, attempt, lambda _: judge(record))
 
 
 def _find(effect: Effect) -> CallRecord | None:

@@ -72,7 +72,7 @@ def advance(call: Call, heard: Heard, *, can_wait: bool) -> bool:
     fields["sid"] = call.sid or heard.sid or None
     if turn.question is None:
         was_voicemail = not session.state.to_ask and not session.done
-        return _end(call, session, fields, VOICEMAIL if was_voicemail and call.turns else "Nobody spoke")
+        return _end(call, session, fields, VOICEMAIL if was_voicemail and call.turns else outcomes.NOBODY_SPOKE)
     fields["due_at"] = timezone.now() + _patience(call, turn.question.id)
     if not _may_raise_an_alert(turn):
         return _write(call, fields)

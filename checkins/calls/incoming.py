@@ -6,7 +6,7 @@ from django.db.models import F
 from django.utils import timezone
 
 from checkins.alerts import calling
-from checkins.calls import conversation, placing
+from checkins.calls import conversation, outcomes, placing
 from checkins.calls.speech import Heard, Prompt
 from checkins.extraction.words import plain
 from checkins.models import Call, CallPlan, CheckIn
@@ -21,7 +21,7 @@ def answer(heard: Heard, *, was_asked_who: bool = False) -> Prompt:
     call = conversation.find(sid=heard.sid)
     if heard.is_over and (call or not heard.words):
         if call:
-            conversation.hang_up(call.pk, "Nobody spoke")
+            conversation.hang_up(call.pk, outcomes.NOBODY_SPOKE)
         return Prompt()
     if call is None:
         if not (plans := _plans_on(heard.caller)):

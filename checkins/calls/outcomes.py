@@ -23,6 +23,7 @@ Status = CheckIn.Status
 
 ATTEMPTS = 3
 BETWEEN_ATTEMPTS = timedelta(minutes=10)
+NOBODY_SPOKE = "No answers came"
 NEVER_LEFT = "The call did not go out"
 _NOT_ABOUT_HER = (*CheckIn.UNFINISHED, Status.NOT_PLACED, Status.CANCELLED)
 

@@ -94,7 +94,7 @@ def why_not_placed(plan: CallPlan) -> str:
         return f"{recipient.first_name} has not agreed to check-ins on this number"
     if plan.by_text:
         return (why := why_unreachable(recipient)) and f"{recipient.first_name} {why}"
-    today = recipient.family.calls.filter(placed_at__gt=timezone.now() - timedelta(days=1), by_text=False)
+    today = recipient.family.effects.filter(kind=CheckInCall.kind, created_at__gt=timezone.now() - timedelta(days=1))
     if today.count() >= settings.DAILY_CALLS_PER_FAMILY:
         return f"The family has reached its limit of {settings.DAILY_CALLS_PER_FAMILY} check-in calls a day"
     return ""
@@ -110,18 +110,14 @@ def _is_switched_off(plan: CallPlan, moment: datetime, *, despite_pause: bool = 
 @shared_task
 @transaction.atomic
 def open_scheduled(plan_id: int) -> None:
-    now = timezone.now()
-    due = CallPlan.across_families.filter(pk=plan_id, due_at__lte=now).select_related("recipient__family")
-    if not (found := due.first()):
+    plans = CallPlan.across_families.select_related("recipient__family")
+    if not ((plan := jobs.locked_if_due(plans, plan_id)) and (at := plan.due_at)):
         return
-    found.recipient.family.lock()
-    if not ((plan := due.first()) and (at := plan.due_at)):
-        return
-    recipient = plan.recipient
+    now, recipient = timezone.now(), plan.recipient
     is_off = _is_switched_off(plan, at)
     # After an outage, times that are long past make one alert between them, and one that is recent is still placed.
     following = plan.next_time(at if is_off else max(at, now - TOO_LATE))
-    due.update(due_at=following if recipient.is_current else None, queued_at=None)
+    plans.filter(pk=plan.pk).update(due_at=following if recipient.is_current else None, queued_at=None)
     if is_off:
         if recipient.is_current and not recipient.died:
             digests.owe(recipient.family)
@@ -146,12 +142,8 @@ def _next_free_slot(now: datetime) -> datetime:
 @shared_task
 @transaction.atomic
 def place(checkin_id: int) -> None:
-    now = timezone.now()
-    due = CheckIn.across_families.filter(pk=checkin_id, due_at__lte=now).select_related("recipient__family")
-    if not (found := due.first()):
-        return
-    found.recipient.family.lock()
-    if not ((checkin := due.first()) and checkin.due_at):
+    now, checkins = timezone.now(), CheckIn.across_families.select_related("recipient__family")
+    if not ((checkin := jobs.locked_if_due(checkins, checkin_id)) and checkin.due_at):
         return
     checkin.family, plan = checkin.recipient.family, CallPlan.of(checkin.recipient)
     if _is_switched_off(plan, now, despite_pause=checkin.origin != Origin.SCHEDULED):

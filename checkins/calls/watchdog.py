@@ -7,7 +7,7 @@ from django.db import transaction
 from django.dispatch import receiver
 from django.utils import timezone
 
-from approvals.effects.outbox import effect_settled
+from approvals.effects import outbox
 from approvals.models import Effect
 from checkins.calls import adapter, conversation, outcomes
 from checkins.calls.carrier import CallRecord
@@ -22,25 +22,20 @@ State = Effect.State
 def take_status(effect_id: int, attempt: int, heard: Heard) -> None:
     if not (effect := Effect.across_families.filter(pk=effect_id, kind__in=adapter.KINDS).first()):
         return
-    record = CallRecord(heard.sid, heard.status, heard.answered_by)
+    outcome = adapter.judge(CallRecord(heard.sid, heard.status, heard.answered_by))
     if effect.kind == CheckInCall.kind and heard.is_over:
-        conversation.hang_up(effect.payload["call"], adapter.judge(record).detail or "Nobody spoke", sid=heard.sid)
-    adapter.take_status(effect, attempt, record)
+        conversation.hang_up(effect.payload["call"], outcome.detail or outcomes.NOBODY_SPOKE, sid=heard.sid)
+    outbox.report(effect.pk, attempt, lambda _: outcome)
 
 
 @shared_task
 @transaction.atomic
 def give_up_on(call_id: int) -> None:
-    which = {"pk": call_id, "due_at__lte": timezone.now()}
-    if not (found := conversation.find(**which)):
+    if not (jobs.locked_if_due(Call.across_families.all(), call_id) and (call := _hold(call_id))):
         return
-    found.family.lock()
-    # An ordinary turn does not take the family's lock, so the row is held against one as well.
-    if not (call := Call.across_families.filter(**which).select_for_update().first()):
-        return
-    effect = found.family.effects.filter(topic=call.topic).first()
+    effect = call.family.effects.filter(topic=call.topic).first()
     if call.version or effect is None:
-        conversation.hang_up(call.pk, "Nobody spoke")
+        conversation.hang_up(call.pk, outcomes.NOBODY_SPOKE)
     elif effect.state == State.REFUSED and (call.by_text or not effect.reference):
         # Trying again would only be refused again, and keep the family waiting.
         Call.across_families.filter(pk=call.pk).update(ended_at=timezone.now(), ending=effect.detail, due_at=None)
@@ -48,10 +43,15 @@ def give_up_on(call_id: int) -> None:
     elif not effect.reference:
         conversation.hang_up(call.pk, outcomes.NEVER_LEFT)
     else:
-        conversation.hang_up(call.pk, "No reply came" if call.by_text else effect.detail or "Nobody spoke")
+        conversation.hang_up(call.pk, (not call.by_text and effect.detail) or outcomes.NOBODY_SPOKE)
 
 
-@receiver(effect_settled)
+def _hold(call_id: int) -> Call | None:
+    """An ordinary turn does not take the family's lock, and may be putting the deadline back this very moment."""
+    return Call.across_families.filter(pk=call_id, due_at__lte=timezone.now()).select_for_update().first()
+
+
+@receiver(outbox.effect_settled)
 def _look_at_once(effect: Effect, **_: Any) -> None:
     """A call that ended unanswered need not wait for its deadline."""
     is_delivered = effect.state == State.VERIFIED or (effect.state == State.ACCEPTED and effect.message_id)

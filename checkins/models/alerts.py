@@ -96,7 +96,7 @@ class Alert(FamilyRecord, Due):
     class Meta:
         indexes = [
             due_index("alert_due"),
-            models.Index(fields=["family"], condition=models.Q(resolved_at=None), name="alert_unresolved"),
+            models.Index(fields=["family", "resolved_at"], name="alert_by_resolution"),
             models.Index(fields=["family", "raised_at"], name="alert_by_family"),
         ]
         constraints = [

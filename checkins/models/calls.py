@@ -239,7 +239,7 @@ class Call(FamilyRecord, Due):
 
     class Meta:
         ordering = ["pk"]
-        indexes = [due_index("call_due"), models.Index(fields=["family", "placed_at"], name="call_by_family")]
+        indexes = [due_index("call_due")]
         constraints = [
             models.UniqueConstraint(fields=["phone"], condition=models.Q(ended_at=None), name="one_call_per_line")
         ]

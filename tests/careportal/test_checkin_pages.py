@@ -5,6 +5,7 @@ from django.urls import reverse
 
 from careportal.demo import checkins as demo
 from careportal.pages.checkins.alerts import PAGE_SIZE
+from careportal.sandbox import calls as sandbox
 from checkins import reads
 from checkins.changes.routing import SetLadder
 from checkins.models import AlertSetup, CallPlan
@@ -109,7 +110,17 @@ def test_her_page_has_a_strip_charts_and_her_words_as_text(world):
 
 def test_call_set_up_from_consent_to_its_test(world):
     post(world, "call-script", own_script="questions:\r\n  - {id: tea, type: yes_no, ask: 'Had your tea, {name}?'}")
-    post(world, "call-times", at_0="08:30", script_0="own", at_2="18:00", script_2="evening", days=[0, 1], voice="Polly.Amy", speed=85)
+    post(
+        world,
+        "call-times",
+        at_0="08:30",
+        script_0="own",
+        at_2="18:00",
+        script_2="evening",
+        days=[0, 1],
+        voice="Polly.Amy",
+        speed=85,
+    )
     post(world, "alert-ladder", rung_1=world.ben.pk, rung_3=world.cora.pk)
     post(world, "test-alert")
     world.text(world.ben, "yes")
@@ -136,3 +147,22 @@ def test_a_mistake_is_explained_and_saves_nothing(world, name, data, complaint):
 
     assert complaint in post(world, name, **data).text
     assert world.family.applied_changes.count() == applied
+
+
+def test_a_fall_told_to_the_sandbox_phone_is_on_the_queue_in_mid_call_and_climbs(world, settings):
+    settings.ROOT_URLCONF, settings.VOICE_CARRIER = "careportal.demo.urls", "careportal.sandbox.calls.SandboxCarrier"
+    sandbox.lines.clear()
+
+    assert "phone is ringing" in post(world, "sandbox-call", do="call_me").text + post(world, "sandbox-call").text
+    post(world, "sandbox-call", do="answer")
+    for words in ("yes", "1", "yes", "no", "No, but I slipped in the shower"):
+        phone = post(world, "sandbox-call", do="reply", words=words).text
+
+    assert "On a call" in phone
+    assert "slipped in the shower" in world.signed_in(world.cora).get(reverse("alerts")).text
+    assert "slipped in the shower" in world.heard(world.cora)[0]
+    world.wait(minutes=30)
+    assert "slipped in the shower" in world.heard(world.ben)[0]
+    sandbox.latest_line(world.ben.phone).pick_up()
+    sandbox.latest_line(world.ben.phone).reply("1")
+    assert world.family.alerts.get(code="FALL_REPORTED").acknowledged_by == world.ben

@@ -1,7 +1,7 @@
 """The alert queue, across all of a person's families, and the buttons on each alert."""
 
 from datetime import timedelta
-from typing import Any, cast
+from typing import cast
 
 from django import forms
 from django.contrib.auth.decorators import login_required
@@ -16,13 +16,14 @@ from django.views.decorators.http import require_POST, require_safe
 from approvals import gate
 from approvals.change import Change
 from careportal.pages.checkins.cards import Card
-from careportal.pages.family import family_page, flash, return_address
+from careportal.pages.family import family_page, flash, return_address, show
 from checkins import reads
-from checkins.changes.alerts import AcknowledgeAlerts, ResolveAlerts
+from checkins.changes.alerts import AcknowledgeAlerts, AlertsChange, ResolveAlerts
 from checkins.changes.calls import MarkUsual
 from checkins.models import Alert
 from checkins.models.alerts import AlertQuerySet
 from checkins.rules import Severity
+from families.access import Actor
 from families.levels import Can
 from families.models import Door, Person
 from families.reads import View
@@ -46,6 +47,8 @@ class Filters(forms.Form):
     def __init__(self, request: HttpRequest, families: list[tuple[int, str]]) -> None:
         super().__init__(request.GET)
         self.fields["family"].choices = [("", "All"), *families]  # type: ignore[attr-defined]
+        if len(families) < 2:
+            del self.fields["family"]
 
     def apply(self, alerts: AlertQuerySet, person: Person) -> AlertQuerySet:
         """A filter that makes no sense is dropped, which can only show more."""
@@ -67,24 +70,24 @@ class Filters(forms.Form):
 @require_safe
 def queue(request: HttpRequest) -> HttpResponse:
     person = cast(Person, request.user)
-    alerts = reads.queue(person)
-    filters = Filters(
-        request, list(reads.watching(person).order_by("family__name").values_list("family", "family__name"))
-    )
-    page = Paginator(filters.apply(alerts, person).select_related(*reads.WITH_PEOPLE), PAGE_SIZE).get_page(
-        request.GET.get("page")
-    )
+    families = list(reads.watching(person).order_by("family__name").values_list("family", "family__name"))
+    alerts, filters = reads.queue(person), Filters(request, families)
+    chosen = filters.apply(alerts, person).select_related(*reads.WITH_PEOPLE)
+    page = Paginator(chosen, PAGE_SIZE).get_page(request.GET.get("page"))
     shown = list(page)
     reads.note_read(person, (alert.subject for alert in shown), Door.PAGE)
-    members = {
-        each.family_id: each for each in person.memberships.active().filter(family__in=[a.family_id for a in shown])
+    readers = {me.family_id: me for me in reads.watching(person).filter(family__in=[each.family_id for each in shown])}
+    unseen = Q(state=Alert.State.OPEN, severity__in=URGENT) & ~Q(pk__in=[alert.pk for alert in shown])
+    context = {
+        "filters": filters,
+        "page": page,
+        "cards": [Card(alert, readers[alert.family_id]) for alert in shown if alert.family_id in readers],
+        "totals": alerts.unresolved().aggregate(open=Count("pk"), out_of_sight=Count("pk", filter=unseen)),
     }
-    pressing = Q(state=Alert.State.OPEN, severity__in=URGENT)
-    totals = alerts.unresolved().aggregate(
-        open=Count("pk"), out_of_sight=Count("pk", filter=pressing & ~Q(pk__in=[alert.pk for alert in shown]))
-    )
-    cards = [Card(alert, members[alert.family_id]) for alert in shown if alert.family_id in members]
-    return render(request, "checkins/queue.html", {"filters": filters, "page": page, "cards": cards, "totals": totals})
+    # Someone with one family keeps its navigation around the queue.
+    if len(families) == 1 and (actor := Actor.find(person, families[0][0], Door.PAGE)):
+        return show(request, View(actor), "checkins/queue.html", context)
+    return render(request, "checkins/queue.html", context)
 
 
 class Tap(forms.Form):
@@ -94,7 +97,7 @@ class Tap(forms.Form):
     def change(self, alert_id: int) -> Change:
         if self.cleaned_data["do"] == "usual":
             return MarkUsual(alert_id=alert_id)
-        kind: Any = AcknowledgeAlerts if self.cleaned_data["do"] == "acknowledge" else ResolveAlerts
+        kind: type[AlertsChange] = AcknowledgeAlerts if self.cleaned_data["do"] == "acknowledge" else ResolveAlerts
         return kind(alert_ids=[alert_id], seen=self.cleaned_data["seen"])
 
 

@@ -41,6 +41,13 @@ class Card:
         return f"{say_owner(alert)} {f'({clock.say_moment(since, alert.family.zone)})' if since else ''}".strip()
 
     @property
+    def next_step(self) -> str:
+        alert, zone = self.alert, self.alert.family.zone
+        if alert.state == Alert.State.OPEN and alert.escalation and alert.escalation.due_at:
+            return f"The next text about it goes {clock.say_moment(alert.escalation.due_at, zone)}."
+        return f"Unless resolved, it comes back {clock.say_moment(alert.due_at, zone)}." if alert.due_at else ""
+
+    @property
     def may_act(self) -> bool:
         """Only which buttons to show. The gate decides."""
         return self.alert.state != Alert.State.RESOLVED and self.reader.pk != self.alert.subject_id
