@@ -9,12 +9,16 @@ from checkins.changes.calls import PlanFields
 from checkins.changes.routing import MOST_RUNGS, HoursFields, NotifierFields
 from checkins.models import AlertSetup, CallPlan, CheckIn, OnCall
 from checkins.rules import Code, Severity, Thresholds
+from checkins.scripts.loading import MAX_QUESTIONS
+from checkins.simulation import MAX_REPLY_LENGTH
 from families import clock
 from families.fields import AS_TYPED, Name, Title, WallTime
 from families.file.format import Dumping, Entry, Loading, Mistake, Section
 from families.models import Member
 
 IMPORTED = "Active when the family was imported"
+
+Words = Annotated[str, Field(max_length=MAX_REPLY_LENGTH, pattern=r"^[^\x00]*$")]
 
 
 class About(Entry):
@@ -25,7 +29,7 @@ class PlanEntry(PlanFields, About):
     thresholds: Thresholds = Thresholds()
     #: Left out, an active care recipient consents. Either way it counts only with --keep-status.
     consents: bool | None = None
-    consent_note: Annotated[str, Field(max_length=400)] = ""
+    consent_note: Annotated[Words, Field(max_length=400)] = ""
     consent_at: WallTime | None = None
 
 
@@ -114,8 +118,8 @@ class OnCallHours(Section[HoursEntry]):
 
 
 class Exchange(Entry):
-    heard: Annotated[str, Field(max_length=10_000, pattern=r"^[^\x00]*$")] = ""
-    say: Annotated[str, Field(max_length=10_000, pattern=r"^[^\x00]*$")] = ""
+    heard: Words = ""
+    say: Words = ""
 
 
 class Found(Entry):
@@ -132,6 +136,7 @@ class CheckInEntry(About):
     has_eaten: bool | None = None
     slept_well: bool | None = None
     findings: dict[Code, Found] = {}
+    messages: list[Words] = Field(default=[], max_length=MAX_QUESTIONS)
     transcript: list[Exchange] = Field(default=[], max_length=2000)
 
 
@@ -150,6 +155,7 @@ class CheckIns(Section[CheckInEntry]):
                 at=dumping.wall(checkin.started_at),
                 status=CheckIn.Status(checkin.status),
                 findings=checkin.findings,
+                messages=checkin.messages,
                 transcript=[Exchange(heard=turn["heard"], say=turn["say"]) for turn in turns],
                 **{name: getattr(checkin, name) for name in CheckIn.MEASURES},
             )
@@ -163,7 +169,7 @@ class CheckIns(Section[CheckInEntry]):
             origin=CheckIn.Origin.IMPORTED,
             started_at=at,
             day=clock.wall_time(at, recipient.zone).date(),
-            **entry.model_dump(mode="json", include={"status", "findings", *CheckIn.MEASURES}),
+            **entry.model_dump(mode="json", include={"status", "findings", "messages", *CheckIn.MEASURES}),
         )
         if turns := [exchange.model_dump() for exchange in entry.transcript]:
             loading.family.calls.create(checkin=checkin, turns=turns, placed_at=at, ended_at=at)

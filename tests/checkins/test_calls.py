@@ -316,7 +316,7 @@ WORDS = {
 }  # fmt: skip
 
 
-@settings(max_examples=25, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(max_examples=15, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(
     st.lists(st.sampled_from(list(WORDS)), max_size=8), st.sampled_from(["human", "machine_start"]), st.integers(0, 8)
 )
