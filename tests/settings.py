@@ -1,4 +1,4 @@
-"""SQLite by default. With TEST_DATABASE_URL and TEST_REDIS_URL, PostgreSQL and Redis."""
+"""SQLite by default. With TEST_DATABASE_URL, PostgreSQL, and the tests of the scaled mode run too."""
 
 import os
 

@@ -57,12 +57,12 @@ def test_the_heartbeat_stops_when_texts_cannot_be_sent(world, settings):
     world.wait(seconds=20)
     world.wait(seconds=20)
     world.wait(seconds=20)
-    assert world.twilio.fetched.count("/ping") == 1
+    assert world.twilio.fetched.count("/ping") == 2
     world.twilio.faults.extend([(401, 20003)] * 3)
     for member in (world.ben, world.ada, world.ned):
         send(world, member)
     vitals.heartbeat()
-    assert world.twilio.fetched.count("/ping") == 1
+    assert world.twilio.fetched.count("/ping") == 2
 
 
 def findings():

@@ -5,7 +5,7 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from urllib.parse import urlsplit
 from uuid import uuid4
@@ -37,16 +37,14 @@ def eventually(condition, seconds=60):
 
 @contextmanager
 def scaled_mode(wanted=True):
-    """Settings for a new PostgreSQL database and for Redis, on the servers that the environment names."""
+    """Settings for a new database on the PostgreSQL server that the environment names, and for a new Redis."""
     if not wanted:
         yield {}
         return
-    server, queue = os.environ.get("TEST_DATABASE_URL"), os.environ.get("TEST_REDIS_URL")
-    if not (server and queue):
-        pytest.skip("needs TEST_DATABASE_URL and TEST_REDIS_URL")
-    # Tests that run side by side take turns, or one's worker would take the other's hints.
-    with redis.Redis.from_url(queue).lock("careportal-tests", timeout=300), fresh_database(server) as database:
-        yield {"DATABASE_URL": database, "REDIS_URL": queue}
+    if not (server := os.environ.get("TEST_DATABASE_URL")):
+        pytest.skip("needs TEST_DATABASE_URL and redis-server")
+    with fresh_database(server) as database, own_redis() as queue:
+        yield {"DATABASE_URL": database, "REDIS_URL": queue.url}
 
 
 @contextmanager
@@ -60,8 +58,40 @@ def fresh_database(server):
             connection.execute(f"DROP DATABASE {name} WITH (FORCE)")
 
 
+class OwnRedis:
+    """A Redis server of our own on loopback, which may be flushed and killed."""
+
+    def __init__(self):
+        self.port = free_port()
+        self.url = f"redis://127.0.0.1:{self.port}"
+
+    def start(self):
+        command = ["redis-server", "--bind", "127.0.0.1", "--port", str(self.port), "--save", ""]
+        self.process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+        eventually(self._answers)
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
+    def _answers(self):
+        with suppress(redis.ConnectionError), redis.Redis.from_url(self.url) as client:
+            return client.ping()
+
+
+@contextmanager
+def own_redis():
+    server = OwnRedis()
+    server.start()
+    try:
+        yield server
+    finally:
+        server.kill()
+
+
 class Installation:
-    def __init__(self, directory, **environment):
+    def __init__(self, directory, module="careportal", **environment):
+        self.module = module
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         inherited = {name: value for name, value in os.environ.items() if not name.startswith(_OURS)}
@@ -110,4 +140,4 @@ class Installation:
         return requests.post(url, form, headers={"X-Twilio-Signature": sign(url, form)}, timeout=30)
 
     def _command(self, words):
-        return [sys.executable, "-m", "careportal", *map(str, words)]
+        return [sys.executable, "-m", self.module, *map(str, words)]

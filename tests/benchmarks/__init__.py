@@ -1,0 +1,1 @@
+"""`python -m tests.benchmarks`. All load goes to loopback, and is bounded in count and time."""

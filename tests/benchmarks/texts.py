@@ -1,0 +1,112 @@
+"""Texts, from the signed webhook to the reply or the alert being handed to Twilio."""
+
+import time
+from datetime import date, timedelta
+from itertools import count
+
+from tests.benchmarks.harness import at_once, in_portal, ms, paced
+from tests.benchmarks.population import ADA, BEN, CORA, NED, phone
+from tests.support.processes import eventually
+from tests.support.twilio import inbound_form
+
+#: Half questions and half changes. The numbers make each text new, so that no cache can answer it.
+MIX = [
+    (BEN, "who is with mom on {day}?"),
+    (CORA, "add a visit for me on {day} from 12 to 1:{minute}"),
+    (NED, "anything open before {day}?"),
+    (ADA, "note: she ate well and walked for {minute} minutes"),
+    (BEN, "what medicines is mom on? asking at 9:{minute} on {day}"),
+    (CORA, "remind me on {day} at 3:{minute} to call the pharmacy"),
+]
+_serial = count()
+
+
+def routine(portal, how_many):
+    texts = []
+    for family in portal.families(how_many):
+        number = next(_serial)
+        person, words = MIX[number % len(MIX)]
+        day = date.today() + timedelta(days=1 + number // len(MIX) % 199)
+        texts.append((phone(family, person), words.format(day=f"{day:%b} {day.day}", minute=10 + number % 47)))
+    return texts
+
+
+def replies(portal, texts, per_second):
+    return paced(lambda text: portal.phones.time_until_heard(portal.client, *text), texts, per_second)
+
+
+def warm_up(portal):
+    for text in routine(portal, 30):
+        portal.phones.time_until_heard(portal.client, *text)
+
+
+def alone(portal):
+    yield "Text to reply, one at a time: median ms", ms(replies(portal, routine(portal, 120), 10), 50)
+
+
+def at_twenty_a_second(portal):
+    before = portal.cpu_seconds()
+    seconds = replies(portal, routine(portal, 600), 20)
+    yield "Text to reply at 20 a second: p95 ms", ms(seconds, 95)
+    yield "CPU per text: ms", round(1000 * (portal.cpu_seconds() - before) / len(seconds), 1)
+
+
+def _emergency(portal, family):
+    words = f"mom is on the floor and not breathing, we are at number {next(_serial)}"
+    return portal.phones.time_until_heard(portal.client, phone(family, BEN), words, listener=phone(family, CORA))
+
+
+def emergencies_behind_a_backlog(portal):
+    urgent, worker = portal.families(50), portal.processes["worker"]
+    spared = {phone(family, CORA) for family in urgent}
+    backlog = [text for text in routine(portal, 2400) if text[0] not in spared][:2000]
+    answered = len(portal.phones.twilio.messages)
+    worker.suspend()
+    try:
+        at_once(lambda text: portal.client.webhook("/twilio/sms/", inbound_form(*text)), backlog, threads=4)
+    finally:
+        worker.resume()
+    started = time.perf_counter()
+    seconds = paced(lambda family: _emergency(portal, family), urgent, per_second=5)
+    assert len(portal.phones.twilio.messages) - answered < len(backlog), (
+        "the backlog was gone before the last emergency"
+    )
+    yield "Emergency to alert, 2,000 texts queued: p99 ms", ms(seconds, 99)
+    eventually(lambda: len(portal.phones.twilio.messages) - answered >= len(backlog) + 2 * len(urgent), seconds=300)
+    yield "Backlog worked off: texts a second", round(len(backlog) / (time.perf_counter() - started))
+
+
+def beside_a_noisy_family(portal):
+    """One family sends 20 texts a second for 15 seconds."""
+    [noisy] = portal.families(1)
+    noise = [inbound_form(phone(noisy, 1 + number % 5), f"who is on the team? {number}") for number in range(300)]
+    others = [text for text in routine(portal, 75) if text[0] not in {form["From"] for form in noise}]
+    jobs = [
+        lambda: paced(lambda form: portal.client.webhook("/twilio/sms/", form), noise, 20),
+        lambda: replies(portal, others, 5),
+    ]
+    yield "Text to reply beside a noisy family: p95 ms", ms(at_once(lambda job: job(), jobs, threads=2)[1], 95)
+
+
+def beside_a_slow_model(portal, model):
+    """Thirty families wait on a model that takes 10 seconds a call."""
+    for family in portal.families(30):
+        model.will_hang(10)
+        portal.client.webhook(
+            "/twilio/sms/", inbound_form(phone(family, BEN), f"what a game that was last night {family}")
+        )
+    eventually(lambda: len(model.requests) >= 10)
+    plain = [(phone(family, BEN), "who is on the team?") for family in portal.families(40)]
+    yield "Text to reply beside a 10 s model: p95 ms", ms(replies(portal, plain, 10), 95)
+    yield (
+        "Emergency to alert beside a 10 s model: worst ms",
+        ms([_emergency(portal, each) for each in portal.families(10)], 100),
+    )
+
+
+def idle_sweep(portal):
+    timing = (
+        "import django, timeit; django.setup(); from families import jobs; "
+        "print(sorted(timeit.repeat(jobs.sweep, number=1, repeat=41))[20])"
+    )
+    yield "A sweep with nothing due: median ms", ms([float(in_portal(portal.installation, "-c", timing))], 50)
