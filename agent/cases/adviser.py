@@ -1,6 +1,6 @@
 from datetime import date
 
-from agent.cases import hosted, planning, resources, triage
+from agent.cases import hosted, planning, triage
 from agent.hosted import client
 from approvals.cases.advice import Brief, Paper, Plan, Reading
 from approvals.cases.models import Case
@@ -16,4 +16,4 @@ class Adviser:
     def plan(self, brief: Brief) -> Plan:
         if client.is_available(brief.case.family) and (steps := hosted.plan(brief)):
             return Plan(hosted.BY, steps)
-        return Plan(resources.BY, planning.plan(brief))
+        return planning.plan(brief)

@@ -15,8 +15,12 @@ Name = Fact.Name
 SEVERAL = "It asks for more than one kind of appointment, and a case books only one."
 UNCLEAR_DATE = "It gives a date that I couldn't read for certain."
 
-_NAMED_REFERRAL = r"((?:[\w-]+ ){1,3})(?:referral|consult(?:ation)?)\b"
-_PROPER_NAME = re.compile(r"Dr\.? [A-Z][\w'-]+(?: [A-Z][\w'-]+)?|[A-Z][\w'.-]*(?: (?:(?:&|and|of) )?[A-Z][\w'-]*)+")
+_A_TIME_LINE = r"^(?:\w+ )?time\b|^(?:at )?\d\d?[: ]|^(?:please )?(?:report|arrive|check.in)\b"
+_THOSE = r"\b(?:it|them|these|this)\b|^\w+ to:"
+_NAMED_REFERRAL = r"((?:[\w-]+ ){1,3})(?:[-:–] )?(?:referral|consult(?:ation)?|eval\w*|assessment|opinion)\b"
+_PROPER_NAME = re.compile(
+    r"(?!Dear )(?:Dr\.? [A-Z][\w'-]+(?: [A-Z][\w'-]+)?|[A-Z][\w'.-]*(?: (?:(?:&|and|of) )?[A-Z][\w'-]*)+)"
+)
 _ADDRESS = re.compile(r"https?://[^\s<>\"]+[\w/]|(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+")
 
 
@@ -66,7 +70,7 @@ def window(letter: list[Passage], written_on: date, today: date) -> Iterator[Cla
     for passage in letter:
         if passage.says("their own wait"):
             continue
-        if within := passage.find(rf"\b(?:within|in the next|no later than|valid for) (?:the next )?{dates.LENGTH}"):
+        if within := passage.find(rf"\b(?:within|in the next|no later than|valid for):? (?:the next )?{dates.LENGTH}"):
             yield passage.claim(Name.DEADLINE, dates.after(written_on, within))
         elif passage.find(r"\b(?:see|seen|follow|return|schedule|book|repeat|recheck|appointment|visit)") and (
             later := passage.find(
@@ -101,11 +105,7 @@ def appointment_times(letter: list[Passage], today: date) -> Iterator[Claim]:
             if written.day and written.day >= today and is_ours:
                 ends = min((other.start for other in days if other.start > written.start), default=None)
                 beside = passage.text[written.start if len(days) > 1 else 0 : ends]
-                nearby = [
-                    each.text
-                    for each in letter[index + 1 : index + 4]
-                    if each.find(r"^(?:\w+ )?time\b|^(?:at )?\d\d?[: ]")
-                ]
+                nearby = [each.text for each in letter[index + 1 : index + 4] if each.find(_A_TIME_LINE)]
                 for at in _times([beside, *nearby]):
                     found.setdefault(datetime.combine(written.day, at), passage)
     yield from (passage.claim(Name.STARTS, at.isoformat(timespec="minutes")) for at, passage in found.items())
@@ -123,9 +123,7 @@ def requests(letter: list[Passage], today: date) -> Iterator[Claim]:
         elif (passage.says("sending") or passage.says("needing")) and not passage.says("not a request"):
             records = vocabulary.records_in(passage.text)
             wanted |= dict.fromkeys(records, passage)
-            is_about_papers = (
-                records or passage.says("papers") or (wanted and passage.find(r"\b(?:it|them|these|this)\b"))
-            )
+            is_about_papers = records or passage.says("papers") or (wanted and passage.find(_THOSE))
             if passage.says("sending") and is_about_papers:
                 yield from (passage.claim(Name.SEND_TO, address) for address in addresses)
                 if addresses and not wanted:
@@ -195,6 +193,6 @@ def _times(texts: list[str]) -> list[time]:
         for start, at in dates.times_in(text):
             lead = text[previous:start].lower()
             if not (previous and re.fullmatch(r"[\d:. apm]+(?:-|–|to|until) ?", lead)):  # The end of a range.
-                (arrivals if re.search(r"arriv|check.?in", lead[-40:]) else stated).append(at)
+                (arrivals if re.search(r"arriv|check.?in|report", lead[-40:]) else stated).append(at)
             previous = start
     return stated or arrivals

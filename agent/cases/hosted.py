@@ -117,6 +117,7 @@ def plan(brief: Brief) -> list[ToolCall]:
     case = brief.case
     content = {
         "case": {"kind": case.kind, "urgency": case.urgency, "patient": str(case.recipient), "office": case.office},
+        "already_done": sorted(brief.used),
         "from": str(case.handed_in_by or "The family"),
         "facts": [
             {"id": fact.pk, "name": fact.name, "value": fact.value, "trust": fact.get_trust_display().lower()}

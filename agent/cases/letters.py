@@ -16,10 +16,11 @@ _STOPS = {
     "care today": "It may call for care today. Read it now, and call the doctor or emergency services if it does.",
     "referral is off": "It says that the referral is off, or not needed.",
     "wait first": "It says to wait before booking.",
-    "moved": "It moves or cancels an appointment, so check the old one on the calendar.",
+    "moved": "It speaks of something being moved or cancelled. Check it against the calendar.",
 }
 
-_PERSON = r"(?-i:(?:M(?:rs?|s|iss)\.? )?[A-Z][\w'-]+,?(?: [A-Z]\.?)? [A-Z][\w'-]+(?: (?!DOB|MRN|Date|Member|ID)[A-Z][\w'-]+)?)"
+_WORD = r"(?!DOB|MRN|Date|Member|ID\b)[A-ZÀ-Þ][\w'-]+"
+_PERSON = rf"(?-i:(?:M(?:rs?|s|iss)\.? )?{_WORD},?(?: [A-Z]\.?)? {_WORD}(?: {_WORD})?)"
 _NAMES_THE_PATIENT = (
     rf"(?:^|\s)(?:patient|pt|member|client|beneficiary)(?:'s)?(?: name)?: ?({_PERSON})",
     rf"^name: ?({_PERSON})",
@@ -29,13 +30,15 @@ _NAMES_THE_PATIENT = (
 _TITLE_AND_SURNAME = r"(?i)m(?:rs?|s|iss)\.? \S+"
 
 
-def kind_of(letter: list[Passage], asks_to_share: bool) -> Kind:
+def kind_of(letter: list[Passage], shows: set[Kind], names_a_service: bool) -> Kind:
+    """`shows` holds the kinds whose details it gives, which counts for as much as a telling phrase."""
     meant = [passage for passage in letter if passage.is_meant]
     scores = {
         kind: sum(weight for cue, weight in phrases.cues(kind) if any(passage.find(cue) for passage in meant))
         for kind in Kind
     }
-    scores[Kind.RECORDS_REQUEST] += _LEAST_SCORE * asks_to_share
+    scores |= {kind: scores[kind] + _LEAST_SCORE for kind in shows}
+    scores[Kind.REFERRAL] += names_a_service
     best = max(scores, key=lambda kind: scores[kind])
     return best if scores[best] >= _LEAST_SCORE else Kind.OTHER
 
@@ -43,9 +46,7 @@ def kind_of(letter: list[Passage], asks_to_share: bool) -> Kind:
 def record_kind(letter: list[Passage]) -> Document.Kind | None:
     """For a record rather than a letter: one whose heading says what it is."""
     headings = [
-        each.text
-        for each in letter[:4]
-        if len(each.text.split()) <= 8 and not each.find(r"^(?:subject|re):|request|please")
+        each.text for each in letter[:4] if len(each.text.split()) <= 8 and not each.find(r":|request|please|[.?]$")
     ]
     found = [kind for heading in headings for kind in vocabulary.records_in(heading)]
     return found[0] if found and found[0] != Document.Kind.REFERRAL else None
@@ -56,8 +57,9 @@ def is_urgent(letter: list[Passage]) -> bool:
 
 
 def reasons_to_stop(letter: list[Passage]) -> Iterator[Claim]:
+    meant = [each for each in letter if each.is_meant and not each.says("standing advice")]
     for section, reason in _STOPS.items():
-        if said := next((each for each in letter if each.says(section) and each.is_meant), None):
+        if said := next((each for each in meant if each.says(section)), None):
             yield said.claim(Name.HOLD, reason)
 
 

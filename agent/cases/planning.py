@@ -4,7 +4,7 @@ from datetime import date
 
 from django.conf import settings
 
-from approvals.cases.advice import Brief, Question, ToolCall
+from approvals.cases.advice import BY_RULES, Brief, Plan, Question, ToolCall
 from approvals.cases.models import Case, Destination, Document, Fact
 from approvals.cases.policy import Tool, Trust
 from approvals.cases.tools.sharing import LONGEST_GRANT_DAYS
@@ -18,19 +18,20 @@ Steps = list[ToolCall] | Question
 USUAL_GRANT_DAYS = 14
 
 
-def plan(brief: Brief) -> Steps:
-    kind = brief.case.kind
-    if kind == Case.Kind.RECORDS_REQUEST:
-        return _share(brief) or Question(Need.DOCUMENT, "I couldn't tell which records it asks for.")
-    steps = {Case.Kind.REFERRAL: _referral, Case.Kind.APPOINTMENT: _appointment}.get(Case.Kind(kind), _claim)(brief)
-    if isinstance(steps, Question):
-        return steps
-    also = _share(brief) if kind != Case.Kind.CLAIM_NOTICE else []
-    return also if isinstance(also, Question) else steps + also
+def plan(brief: Brief) -> Plan:
+    kind = Case.Kind(brief.case.kind)
+    parts = [part(brief) for part in _PARTS[kind]]
+    steps = [step for part in parts if isinstance(part, list) for step in part]
+    question = next((part for part in parts if isinstance(part, Question)), None)
+    if kind == Case.Kind.RECORDS_REQUEST and not (steps or question):
+        question = Question(Need.DOCUMENT, "I couldn't tell which records it asks for.")
+    return Plan(BY_RULES, steps, question)
 
 
 def _referral(brief: Brief) -> Steps:
     case = brief.case
+    if brief.used & {Tool.BOOK, Tool.CALENDAR}:
+        return []
     if _coming(brief, Name.STARTS):
         return _appointment(brief)
     if not case.office:
@@ -76,13 +77,6 @@ def _claim(brief: Brief) -> Steps:
     return Question(
         Need.REVIEW, " ".join([*filter(None, said), "Please read it, and close the case when it is settled."])
     )
-
-
-def _share(brief: Brief) -> Steps:
-    grants, sends = _grants(brief), _sends(brief)
-    if isinstance(grants, Question):
-        return grants
-    return sends if isinstance(sends, Question) else grants + sends
 
 
 def _grants(brief: Brief) -> Steps:
@@ -159,3 +153,12 @@ def _signature(brief: Brief) -> str:
     if not (member := brief.case.handed_in_by):
         return "Thank you."
     return f"Thank you, {member.name}{f', {phones.say_phone(member.phone)}' if member.phone else ''}"
+
+
+_PARTS = {
+    Case.Kind.REFERRAL: (_referral, _sends, _grants),
+    Case.Kind.APPOINTMENT: (_appointment, _sends, _grants),
+    Case.Kind.RECORDS_REQUEST: (_sends, _grants),
+    Case.Kind.CLAIM_NOTICE: (_claim, _sends),
+    Case.Kind.OTHER: (),
+}

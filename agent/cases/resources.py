@@ -10,12 +10,11 @@ from pydantic import ValidationError
 
 from agent.cases import vocabulary
 from approvals.cases import fhir
-from approvals.cases.advice import Claim, Paper, Reading
+from approvals.cases.advice import BY_RULES, Claim, Paper, Reading
 from approvals.cases.models import Case, Document, Fact
 from families import clock
 
 Name = Fact.Name
-BY = "the built-in rules"
 
 _ORDERS = ("order", "original-order", "reflex-order", "filler-order", "instance-order")
 _STATUSES = (
@@ -71,7 +70,7 @@ def read(paper: Paper, zone: tzinfo) -> Reading:
     def reading(kind: Case.Kind, said: list[Said], is_urgent: bool = False) -> Reading:
         claims = [Claim(name, value, paper.document_id, 1, quote) for name, value, quote in said]
         kinds = {paper.document_id: Document.Kind.REFERRAL} if kind == Case.Kind.REFERRAL else {}
-        return Reading(BY, kind, Case.Urgency.URGENT if is_urgent else Case.Urgency.ROUTINE, claims, kinds)
+        return Reading(BY_RULES, kind, Case.Urgency.URGENT if is_urgent else Case.Urgency.ROUTINE, claims, kinds)
 
     try:
         root = json.loads(paper.pages[0])

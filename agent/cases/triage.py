@@ -6,7 +6,7 @@ from datetime import date, tzinfo
 
 from agent.cases import details, letters, resources
 from agent.cases.passages import Passage, passages
-from approvals.cases.advice import Claim, Paper, Reading
+from approvals.cases.advice import BY_RULES, Claim, Paper, Reading
 from approvals.cases.models import Case, Document, Fact
 
 Kind, Name = Case.Kind, Fact.Name
@@ -31,12 +31,17 @@ def _read_prose(papers: list[Paper], patients: list[str], today: date) -> Readin
     prose = [text for pk, text in texts.items() if pk not in records] or list(texts.values())
     letter = [passage for text in prose for passage in text]
     asks = list(details.requests(letter, today))
-    kind = letters.kind_of(letter, asks_to_share=bool(asks))
+    times = list(details.appointment_times(letter, today))
+    referrals = [claim for text in prose for claim in details.referred_to(text, patients, today)]
+    shows = {Kind.RECORDS_REQUEST: asks, Kind.APPOINTMENT: times and any(each.says("a visit") for each in letter)}
+    is_sent_somewhere = any(claim.name == Name.SERVICE for claim in referrals) and not (asks or times)
+    kind = letters.kind_of(letter, {kind for kind, found in shows.items() if found}, is_sent_somewhere)
     claims = [
         *(claim for text in texts.values() for claim in letters.patients(text, patients)),
         *letters.reasons_to_stop(letter),
-        *(claim for text in prose for claim in _details(kind, text, patients, today)),
-        *details.appointment_times(letter, today),
+        *(referrals if kind in (Kind.REFERRAL, Kind.OTHER) else []),
+        *(claim for text in prose for claim in _details(kind, text, today)),
+        *times,
         *asks,
         *details.contacts(letter),
     ]
@@ -46,15 +51,13 @@ def _read_prose(papers: list[Paper], patients: list[str], today: date) -> Readin
     for claim in claims:
         distinct.setdefault((claim.name, claim.value.casefold()), claim)
     urgency = Case.Urgency.URGENT if letters.is_urgent(letter) else Case.Urgency.ROUTINE
-    return Reading(resources.BY, kind, urgency, list(distinct.values()), records)
+    return Reading(BY_RULES, kind, urgency, list(distinct.values()), records)
 
 
-def _details(kind: Kind, letter: list[Passage], patients: list[str], today: date) -> Iterator[Claim]:
+def _details(kind: Kind, letter: list[Passage], today: date) -> Iterator[Claim]:
     if kind == Kind.APPOINTMENT:
         yield from details.only_service(letter)
         return
-    if kind == Kind.REFERRAL:
-        yield from details.referred_to(letter, patients, today)
     if kind == Kind.CLAIM_NOTICE:
         yield from details.claim_details(letter)
     yield from details.window(letter, details.letter_date(letter, today), today)

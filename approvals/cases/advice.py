@@ -9,6 +9,8 @@ from django.utils.module_loading import import_string
 
 from approvals.cases.models import Case, Destination, Document, Fact
 
+BY_RULES = "the built-in rules"
+
 
 @dataclass(frozen=True)
 class Paper:
@@ -45,6 +47,8 @@ class Brief:
     destinations: list[Destination]
     #: The patient's documents, newest first.
     documents: list[Document]
+    #: The tools that the case has already used.
+    used: set[str]
 
     def all(self, name: Fact.Name) -> list[Fact]:
         return current(self.facts, name)
@@ -68,7 +72,9 @@ class Question:
 @dataclass(frozen=True)
 class Plan:
     by: str
-    steps: list[ToolCall] | Question
+    steps: list[ToolCall]
+    #: What it could not plan for.
+    question: Question | None = None
 
 
 class Adviser(Protocol):

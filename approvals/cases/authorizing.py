@@ -8,7 +8,7 @@ from pydantic import ValidationError
 from approvals import gate
 from approvals.cases import policy, standing, tools
 from approvals.cases.advice import Question, ToolCall
-from approvals.cases.models import Case
+from approvals.cases.models import Case, Step
 from approvals.cases.tools import ToolUse
 from approvals.change import Missing, Scope
 from approvals.decisions import approval_ended
@@ -22,31 +22,30 @@ MOST_CALLS = 6
 REFUSED = "It led to a step that is not allowed, so nothing was sent. The reason is on the case's page."
 
 
-def authorize_plan(case: Case, plan: list[ToolCall]) -> None:
+def authorize_plan(case: Case, plan: list[ToolCall]) -> Question | None:
     """If any call is refused the document may be hostile, so none of the others is prepared either."""
     portal = standing.portal(case)
     parsed = [_parse(case, call) for call in plan[:MOST_CALLS]]
     uses = [use for index, use in enumerate(parsed) if use and use not in parsed[:index] and not use.is_repeat(case)]
     refusals = [result for use in uses if (result := _refusal(portal, case, use))]
     if None in parsed or any(result.status == Status.DENIED for result in refusals):
-        standing.ask(case, Question(Case.Need.NEW_PLAN, REFUSED))
-    elif refusals or len(plan) > MOST_CALLS:
+        return Question(Case.Need.NEW_PLAN, REFUSED)
+    if refusals or len(plan) > MOST_CALLS:
         why = refusals[0].text if refusals else f"It asks for more than {MOST_CALLS} things at once."
-        standing.ask(case, Question(Case.Need.NEW_PLAN, why))
-    else:
-        for use in uses:
-            authorize(portal, case, use)
-        standing.restate(case)
+        return Question(Case.Need.NEW_PLAN, why)
+    for use in uses:
+        authorize(portal, case, use)
+    return None
 
 
 def authorize(actor: Actor, case: Case, use: ToolUse) -> Result:
     cleared = gate.examine(actor, use)
     if isinstance(cleared, Result):
         return _note_refusal(actor, case, use, cleared)
-    _note_verdict(case, cleared.summary, cleared.verdict, _arguments(cleared.scope, use))
+    step = _note_verdict(case, cleared.summary, cleared.verdict, _arguments(cleared.scope, use))
     result = gate.carry_out(cleared)
     if result.approval:
-        case.steps.filter(pk__in=case.steps.order_by("-pk")[:1].values("pk")).update(approval=result.approval)
+        result.approval.case_steps.add(step)
     return result
 
 
@@ -81,8 +80,8 @@ def _arguments(scope: Scope, use: ToolUse) -> list[dict[str, str]]:
     return [{"label": a.label, "value": a.value, "source": a.source, "trust": a.trust.label} for a in arguments]
 
 
-def _note_verdict(case: Case, what: str, verdict: Verdict, arguments: list[dict[str, str]]) -> None:
-    standing.note(
+def _note_verdict(case: Case, what: str, verdict: Verdict, arguments: list[dict[str, str]]) -> Step:
+    return standing.note(
         case, Case.Stage.AUTHORIZE, what, decision=verdict.decision, reason=verdict.reason, arguments=arguments
     )
 

@@ -40,7 +40,9 @@ def conclude(call_id: int) -> None:
             standing.note(case, Case.Stage.VERIFY if call.found else Case.Stage.RECONCILE, call.outcome)
         call.due_at = call.queued_at = None
         call.save()
-        if case.state != Case.State.READING:
+        if case.need:  # Its standing stays the question that is open, so this is news of its own.
+            standing.tell(case, f"{case.title}: {call.outcome}")
+        elif case.state != Case.State.READING:
             standing.restate(case)
 
 

@@ -17,7 +17,9 @@ def resolve(scope: Scope, kind: Destination.Kind, address: str, patient_id: int 
         address=address.lower() if is_mailbox else address.rstrip("/"),
         recipient_id=patient_id if kind == Destination.Kind.BOOKING else None,
     )
-    return rows.select_related("added_by").order_by("is_revoked").first() or Destination(kind=kind, address=address)
+    pk = rows.order_by("is_revoked").values_list("pk", flat=True).first()
+    # Read through the scope, so that an approval goes stale if the destination is edited.
+    return scope.get(Destination, pk) if pk else Destination(kind=kind, address=address)
 
 
 def of_destination(case: Case, label: str, destination: Destination) -> Argument:

@@ -11,7 +11,7 @@ from approvals.cases import authorizing, documents, standing, unpacking
 from approvals.cases.advice import Brief, Paper, Question, adviser, current
 from approvals.cases.documents import Upload
 from approvals.cases.evidence import Evidence
-from approvals.cases.models import Case, Document, Fact
+from approvals.cases.models import Call, Case, Document, Fact
 from approvals.cases.policy import Tool
 from families.tracing import span
 from families.wording import series
@@ -90,19 +90,20 @@ def plan(case: Case) -> Commit:
     on_file = case.family.documents.filter(case__recipient=case.recipient).order_by("-pk")[:DOCUMENTS_OFFERED]
     usable = case.family.destinations.filter(is_revoked=False).defer("secret")
     known = [each for each in usable if each.recipient_id in (None, case.recipient_id)]
-    booked = {call.arguments.get("slot_id") for call in case.calls.all()}
-    facts = [fact for fact in case.facts.all() if fact.pk not in booked]
-    made = adviser().plan(Brief(case, _papers(case), facts, known, list(on_file)))
+    calls = list(case.calls.all())
+    tried = {call.arguments.get("slot_id") for call in calls}
+    facts = [fact for fact in case.facts.all() if fact.pk not in tried]
+    used = {call.tool for call in calls if call.state != Call.State.DROPPED}
+    made = adviser().plan(Brief(case, _papers(case), facts, known, list(on_file), used))
 
     def commit() -> Question | None:
-        if isinstance(made.steps, Question):
-            standing.note(case, Stage.PLAN, f"No plan could be made by {made.by}.")
-            return made.steps
         steps = (Tool(step.tool).label.lower() if step.tool in Tool.values else "unknown tool" for step in made.steps)
         standing.note(case, Stage.PLAN, f"Proposed by {made.by}: {series(steps) or 'nothing'}.")
         with span("case.authorize", case=case.pk):
-            authorizing.authorize_plan(case, made.steps)
-        return None
+            refusal = authorizing.authorize_plan(case, made.steps)
+        if not (question := refusal or made.question):
+            standing.restate(case)
+        return question
 
     return commit
 

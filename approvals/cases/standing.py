@@ -11,7 +11,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from approvals.cases.advice import Question
-from approvals.cases.models import Call, Case
+from approvals.cases.models import Call, Case, Step
 from approvals.models import Approval
 from approvals.sms.outgoing import Purpose, text
 from families import jobs, live
@@ -41,9 +41,9 @@ def portal(case: Case) -> Actor:
     return Actor.as_operator(case.family, Door.SYSTEM)
 
 
-def note(case: Case, stage: str, words: str, **verdict: Any) -> None:
-    case.steps.create(family_id=case.family_id, stage=stage, text=words, **verdict)
+def note(case: Case, stage: str, words: str, **verdict: Any) -> Step:
     live.changed(case.family_id)
+    return case.steps.create(family_id=case.family_id, stage=stage, text=words, **verdict)
 
 
 def waiting_approvals(case: Case) -> QuerySet[Approval]:
@@ -79,7 +79,7 @@ def move(case: Case, state: State, words: str, knows: Member | None = None) -> N
     live.changed(case.family_id)
     if is_news and state in _NEWS:
         is_pressing = state == State.NEEDS_PERSON and case.urgency == Case.Urgency.URGENT
-        _tell(case, "", Purpose.NOTICE if is_pressing else Purpose.DIGEST, knows)
+        tell(case, say(case), Purpose.NOTICE if is_pressing else Purpose.DIGEST, knows)
 
 
 def say(case: Case) -> str:
@@ -93,11 +93,11 @@ def _chase_later(case: Case) -> None:
     case.due_at, case.queued_at = timezone.now() + wait / pace if wait else None, None
 
 
-def _tell(case: Case, opening: str, purpose: Purpose, knows: Member | None = None) -> None:
+def tell(case: Case, words: str, purpose: Purpose = Purpose.DIGEST, knows: Member | None = None) -> None:
     link = "" if case.is_finished else f" {settings.PUBLIC_URL}{reverse('case', args=[case.family_id, case.pk])}"
     for coordinator in case.family.members.approvers():
         if coordinator != knows:
-            text(coordinator, f"{opening}{say(case)}{link}", purpose, needs=[Can.MANAGE_RECORDS])
+            text(coordinator, f"{words}{link}", purpose, needs=[Can.MANAGE_RECORDS])
 
 
 @shared_task
@@ -110,7 +110,7 @@ def chase(case_id: int) -> None:
         _chase_later(case)
         case.save()
         if not (case.recipient and case.recipient.died):
-            _tell(case, "Still open: ", Purpose.DIGEST)
+            tell(case, f"Still open: {say(case)}")
 
 
 @jobs.on_sweep

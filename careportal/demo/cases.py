@@ -7,6 +7,7 @@ from itertools import count
 from typing import Any
 
 from django.conf import settings
+from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import path
@@ -67,7 +68,8 @@ def populate(family: Family) -> None:
     trust(Destination.Kind.UPLOAD, f"{clinic().url}/inbox", **keys)
     trust(Destination.Kind.PHONE, "+13125550160", "Birchwood Podiatry")
     summary = intake.Upload("discharge summary.txt", _ON_FILE.format(patient=patient.name).encode())
-    gate.submit(coordinator, CloseCase(case_id=intake.hand_in(coordinator, summary).created[0].pk))
+    case = intake.hand_in(coordinator, summary).created[0]
+    transaction.on_commit(lambda: gate.submit(coordinator, CloseCase(case_id=case.pk)))
 
 
 @paperwork

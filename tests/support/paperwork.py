@@ -7,6 +7,7 @@ from ipaddress import ip_network
 import pytest
 
 from approvals.cases import intake
+from approvals.cases.answers import RecordOutcome
 from approvals.cases.destinations import AddDestination
 from approvals.cases.models import Case
 from families.access import Actor
@@ -112,6 +113,12 @@ class Desk:
     def approve_all(self, case):
         for approval in self.family.approvals.filter(topic=case.topic, state="pending"):
             self.world.decide(self.cora, approval)
+        return fresh(case)
+
+    def see_through(self, case):
+        """Do the coordinator's part: approve, make any phone call, and record any reply."""
+        for call in self.approve_all(case).calls.filter(state__in=["to_phone", "accepted"]):
+            self.do(RecordOutcome(case_id=case.pk, call_id=call.pk, happened=True))
         return fresh(case)
 
     def received(self, tool):

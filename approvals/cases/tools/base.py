@@ -87,9 +87,7 @@ class AddressedToolUse(ToolUse):
     to: Address
 
     def destination(self, scope: Scope) -> Destination:
-        found = provenance.resolve(scope, self.reaches, self.to, self.patient_id)
-        # Read through the scope, so that an approval goes stale if the destination is edited.
-        return scope.get(Destination, found.pk) if found.pk else found
+        return provenance.resolve(scope, self.reaches, self.to, self.patient_id)
 
     def arguments(self, scope: Scope) -> list[Argument]:
         return [provenance.of_destination(self.case(scope), "Goes to", self.destination(scope))]
