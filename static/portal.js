@@ -117,6 +117,9 @@
     if (target.id === "sheet-content") target.closest("dialog").showModal();
     if (target.id !== "main") return;
     refreshSoon(); // For the regions outside it.
+    // A screen reader notices a change to a status line, but not a new one.
+    const flashes = [...target.querySelectorAll(".flash")];
+    document.getElementById("spoken").textContent = flashes.map((flash) => flash.textContent).join(" ");
     const place = document.querySelector(".error-summary") ?? document.getElementById(actedOn) ?? target;
     place.tabIndex = -1;
     place.focus({ preventScroll: !place.matches(".error-summary") });
@@ -125,8 +128,11 @@
     document.addEventListener(failure, () => announce("That may not have gone through. Reload the page to check."));
   }
 
+  // A confirmation floats over the page, so it goes once the reader moves on.
+  const dismiss = () => document.querySelector(".flashes")?.remove();
+  document.addEventListener("keydown", ({ key }) => key === "Escape" && dismiss());
   document.addEventListener("click", ({ target }) => {
-    if (target.matches("[data-dismiss]")) target.parentElement.remove();
+    if (target.matches("[data-dismiss]") || !target.closest(".flashes")) dismiss();
     if (target.matches("dialog")) target.close();
     if (target.matches("[data-print]")) print();
   });

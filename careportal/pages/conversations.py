@@ -6,6 +6,7 @@ from django.db.models import OuterRef, Q, QuerySet, Subquery
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 
+from approvals.sms.clearance import PRIVATE
 from careportal.pages import paging
 from careportal.pages.family import family_page, find, show
 from families.levels import Can
@@ -15,7 +16,8 @@ from families.reads import View
 PAGE = 40
 #: How long a text that went wrong is brought to a coordinator's notice.
 TROUBLE_LASTS = timedelta(days=3)
-UNDELIVERED = Q(delivery__in=[Message.Delivery.FAILED, Message.Delivery.WITHHELD])
+#: Not those that were withdrawn because there was no more need for them.
+UNDELIVERED = Q(delivery=Message.Delivery.FAILED) | Q(delivery=Message.Delivery.WITHHELD, problem=PRIVATE)
 NOT_UNDERSTOOD = Q(not_understood=True)
 
 

@@ -22,25 +22,28 @@ NOTES_LAST = timedelta(days=2)
 
 @family_page(Can.SEE_TEAM)
 def today(request: HttpRequest, view: View) -> HttpResponse:
-    now, can = timezone.now(), view.actor.can
+    now, can, me = timezone.now(), view.actor.can, view.actor.member
+    paused = {pause.member for pause in view.pauses(since=now) if pause.start <= now}
     context: dict[str, Any] = {
         "view": view,
         "days": calendar.days(view, view.family.wall_now().date(), 2),
         "recipients": view.recipients,
         "coordinators": [member for member in view.team if member.is_active and member.access == Access.FULL],
-        "pauses": [pause for pause in view.pauses(since=now) if pause.start <= now],
+        "paused": [each.first_name for each in view.team if each in paused and (each.is_recipient or each == me)],
         "needs": _needs(view),
+        "is_alone": all(member.is_recipient or member == me for member in view.team),
     }
     if can(Can.SEE_SCHEDULE):
         shifts = view.shifts(now, now + LOOK_AHEAD)
         context["gaps"] = [shift for shift in shifts if not shift.assignee]
-        context["my_shifts"] = [shift for shift in shifts if shift.assignee == view.actor.member]
+        context["my_shifts"] = [shift for shift in shifts if shift.assignee == me]
+        context["has_shifts"] = bool(shifts)
     if can(Can.SEE_HEALTH):
         context["doses"] = _doses(view)
     if can(Can.ADD_HEALTH_NOTES):
         context["notes"] = view.notes(3, since=now - NOTES_LAST)
     if not can(Can.APPROVE):
-        asked = approvals.waiting(view.family.approvals.filter(requester=view.actor.member))
+        asked = approvals.waiting(view.family.approvals.filter(requester=me))
         context["asked"] = [each for each in asked if can(*map(Can, each.reveals))]
     return show(request, view, "pages/today.html", context)
 

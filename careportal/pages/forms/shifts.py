@@ -183,7 +183,7 @@ class MoveShiftForm(OneShiftForm):
 
     def prepare(self, shift_id: int) -> None:
         super().prepare(shift_id)
-        self.initial |= {"starts": self.wall(self.shift.start).time(), "ends": self.wall(self.shift.end).time()}
+        self.initial.update(starts=self.wall(self.shift.start).time(), ends=self.wall(self.shift.end).time())
         self.guard_and_ask_how_many()
 
     def change(self, answers: dict[str, Any]) -> Change:

@@ -66,6 +66,11 @@ def test_texts_that_went_wrong_reach_the_coordinator(world, cora):
     assert "The last text: The number is a landline" in cora.read("member", world.ned.pk)
 
 
+def test_a_text_that_was_no_longer_needed_is_no_failure(world, cora):
+    world.ned.messages.create(family=world.family, purpose="approval", delivery="withheld", problem="It was decided")
+    assert "did not arrive" not in cora.read("today")
+
+
 def test_a_message_is_relayed_within_each_readers_access(world, cora):
     page = cora.fill("relay", member_ids=[world.ben.pk, world.ned.pk], text="The lisinopril is on the shelf")
     assert "Ned may not see" in page
