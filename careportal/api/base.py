@@ -22,7 +22,7 @@ from approvals.change import Change
 from approvals.gate import Result, Status
 from careportal.api.fields import Body
 from careportal.api.outcomes import OutcomeSerializer
-from careportal.api.problems import Conflict, TooLarge
+from careportal.api.problems import Conflict, LengthRequired, TooLarge
 from families import audit
 from families.access import Actor
 from families.levels import Can
@@ -78,6 +78,8 @@ class FamilyResource(Resource):
 
     def read_body(self, shape: type[Body]) -> dict[str, Any]:
         length = self.request.headers.get("Content-Length", "")
+        if not length and "Transfer-Encoding" in self.request.headers:
+            raise LengthRequired  # Django would read it as empty.
         if length.isdecimal() and int(length) > self.largest_body:
             raise TooLarge(f"The body may be at most {self.largest_body:,} bytes.")
         body = shape(data=self.request.data)

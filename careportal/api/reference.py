@@ -49,7 +49,7 @@ def schema(request: HttpRequest) -> HttpResponse:
 def docs(request: HttpRequest) -> HttpResponse:
     sections = defaultdict(list)
     for path, methods in document()["paths"].items():
-        for method, operation in methods.items():
+        for method, operation in sorted(methods.items()):
             short = path.removeprefix("/api/v1")
             sections[operation["tags"][0]].append(
                 Operation(method.upper(), short, operation["description"], _parts(operation))
@@ -61,7 +61,8 @@ def docs(request: HttpRequest) -> HttpResponse:
 @csrf_exempt
 def not_found(request: HttpRequest) -> HttpResponse:
     """An address that does not exist answers as a record that does not."""
-    return JsonResponse({"detail": NotFound.default_detail}, status=NotFound.status_code)
+    hint = "" if request.path.endswith("/") else " Every address ends with a slash."
+    return JsonResponse({"detail": f"{NotFound.default_detail}{hint}"}, status=NotFound.status_code)
 
 
 def _parts(operation: Json) -> dict[str, list[Field]]:

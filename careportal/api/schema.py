@@ -4,7 +4,7 @@ from typing import Any
 
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from drf_spectacular.openapi import AutoSchema
-from drf_spectacular.utils import OpenApiResponse
+from drf_spectacular.utils import Direction, OpenApiResponse
 
 from careportal.api.problems import ProblemSerializer
 
@@ -17,6 +17,7 @@ _ANY_PROBLEMS = {
 _WRITE_PROBLEMS = {
     403: "The token's scope does not allow this, or it takes a signed-in person.",
     409: "It cannot be done as things stand. Nothing changed.",
+    411: "The body was sent in chunks, with no Content-Length.",
     413: "The body is too large.",
     415: "The body is not of a type that this address takes.",
 }
@@ -41,7 +42,7 @@ class Schema(AutoSchema):
     def get_description(self) -> str:
         return "Read one." if self.view.action == "retrieve" else super().get_description()
 
-    def _get_response_bodies(self, direction: str = "response") -> dict[str, Any]:
+    def _get_response_bodies(self, direction: Direction = "response") -> dict[str, Any]:
         problems = _ANY_PROBLEMS if self.method == "GET" else PROBLEMS
         return super()._get_response_bodies(direction) | {
             str(code): self._get_response_for_code(OpenApiResponse(ProblemSerializer, why), str(code))

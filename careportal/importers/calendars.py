@@ -33,6 +33,8 @@ def read(text: str, zone: ZoneInfo, now: datetime) -> Reading:
         calendars = Calendar.from_ical("\r\n".join(lines_of(text)).encode(), multiple=True)
     except ValueError as error:
         raise InputError(f"this calendar is damaged ({tidy(error)[:120]}); export it again") from error
+    except (AttributeError, TypeError) as error:
+        raise InputError("this calendar is damaged; export it again") from error
     if len(calendars) < text.upper().count("BEGIN:VCALENDAR"):
         raise InputError("this calendar is cut short; export it again")
     reading = Reading()
@@ -82,7 +84,7 @@ class _Diary:
                     self._read_series(series)
             except Unusable as problem:
                 self.reading.leave_out(_title(events[0]), str(problem))
-            except (ValueError, TypeError, OverflowError):
+            except (AttributeError, ValueError, TypeError, OverflowError):
                 self.reading.leave_out(_title(events[0]), "Its dates or its repeat rule cannot be read.")
             if len(self.reading.entries) + len(self.reading.left_out) > MAX_DATES:
                 raise InputError(f"its repeats come to more than {MAX_DATES:,} dates; export fewer events")

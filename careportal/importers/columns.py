@@ -17,6 +17,7 @@ _HEADINGS = {
         "times": r"(dos(e|ing) )?times?( \d| of day| taken)?|when( to take| taken)?|schedule|timing",
         "as_needed": "as needed|prn",
         "status": "status|active|current|(still )?taking",
+        "started": "start( date)?|(date )?started( on)?",
         "ended": "(end|stop)( date)?|(date )?(stopped|discontinued)( on)?|until",
         "patient": _PATIENT,
     },
@@ -39,6 +40,10 @@ _HEADINGS = {
         "status": "status",
         "patient": _PATIENT,
     },
+}
+_PATTERNS = {
+    kind: re.compile("|".join(f"(?P<{name}>{said})" for name, said in headings.items()))
+    for kind, headings in _HEADINGS.items()
 }
 #: Each kind's list must have one field from each of these sets.
 _NEEDED = {
@@ -65,8 +70,8 @@ def header_of(cells: Sequence[str]) -> Header | None:
     """The kind of list that reads most of these cells as its headings."""
     plain = [" ".join(re.findall(r"[a-z]+|\d+", re.sub(r"\([^()]*\)", "", cell[:100].lower()))) for cell in cells]
     headers = []
-    for kind, headings in _HEADINGS.items():
-        fields = [next((name for name, said in headings.items() if re.fullmatch(said, each)), None) for each in plain]
+    for kind, pattern in _PATTERNS.items():
+        fields = [found.lastgroup if found else None for found in map(pattern.fullmatch, plain)]
         if kind == Kind.MEDICINES and "name" in plain:
             _settle_bare_name(fields, plain.index("name"))
         if all(wanted.intersection(fields) for wanted in _NEEDED[kind]):

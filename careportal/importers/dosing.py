@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from datetime import time
+from datetime import date, time
 
 from pydantic import TypeAdapter, ValidationError
 
@@ -41,6 +41,18 @@ def medicine(source: str, name: str, directions: Iterable[str], when: str, *, is
         why = "It may not be for every day" if times else f"{when!r} is not a list of times like 8 AM, 6:30 PM"
         entry.notes.append(f"{why}, so no times are set.")
     entry.fields["dose"] = ", ".join(parts)
+    return entry
+
+
+def limit_to_course(entry: Entry, first_day: date | None, last_day: date | None, today: date) -> Entry:
+    """A medicine on the list is given from now until someone stops it."""
+    if first_day and first_day > today:
+        raise Unusable(f"It does not start until {first_day}.")
+    if last_day and last_day < today:
+        raise Unusable(f"It ended on {last_day}.")
+    if last_day:
+        entry.fields["dose"] = f"{entry.fields['dose']} (until {last_day})".strip()
+        entry.notes.append("It will not stop by itself. Stop it on the Medicines page when it ends.")
     return entry
 
 

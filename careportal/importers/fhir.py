@@ -4,11 +4,13 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterator
-from datetime import datetime
+from datetime import date, datetime
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from careportal.importers.dosing import medicine
+from dateutil.parser import parse
+
+from careportal.importers.dosing import limit_to_course, medicine
 from careportal.importers.reading import Entry, Reading, Unusable, appointment, named, tidy
 from families import clock
 from families.errors import InputError
@@ -114,7 +116,7 @@ class _Chart:
         coded = resource.get("medicationCodeableConcept") or self._follow(reference, resource).get("code")
         return _concept(coded) or tidy(reference.get("display") or resource.get("description"))
 
-    def _medicine(self, source: str, order: Json) -> Entry:
+    def _medicine(self, source: str, order: Json, /) -> Entry:
         self._is_about(order.get("subject") or order.get("patient") or {}, order)
         name = self._label(order)
         if order.get("status") != "active":
@@ -131,20 +133,18 @@ class _Chart:
             raise Unusable("The medicine's name is not in this file.")
         dosages = order.get("dosageInstruction") or order.get("dosage") or []
         repeats = [dosage.get("timing", {}).get("repeat", {}) for dosage in dosages]
-        ends = [tidy(repeat.get("boundsPeriod", {}).get("end"))[:10] for repeat in repeats]
-        last_day = tidy(order.get("effectivePeriod", {}).get("end"))[:10] or (max(ends) if ends and all(ends) else "")
-        if last_day and last_day < self.now.astimezone(self.zone).date().isoformat()[: len(last_day)]:
-            raise Unusable(f"It ended on {last_day}.")
-        directions = ["; ".join(filter(None, map(_directions, dosages))), last_day and f"until {last_day}"]
+        directions = ["; ".join(filter(None, map(_directions, dosages)))]
         if dosages and all(map(_is_as_needed, dosages)) and "as needed" not in directions[0].lower():
             directions.append("as needed")
         when = ", ".join(tidy(each) for repeat in repeats for each in repeat.get("timeOfDay", []))
         is_daily = len(repeats) == 1 and _is_daily(repeats[0])
         entry = medicine(named(source, name), name, directions, when, is_daily=is_daily)
         entry.notes += [f"Its note is not kept: {tidy(note.get('text'))}" for note in order.get("note", [])]
-        return entry
+        bounds = [repeat.get("boundsPeriod", {}) for repeat in repeats]
+        periods = [order["effectivePeriod"]] if "effectivePeriod" in order else bounds
+        return limit_to_course(entry, *_course(periods), self.now.astimezone(self.zone).date())
 
-    def _appointment(self, source: str, visit: Json) -> Entry:
+    def _appointment(self, source: str, visit: Json, /) -> Entry:
         places = []
         for actor in (each.get("actor") or {} for each in visit.get("participant", [])):
             target = self._follow(actor, visit)
@@ -166,6 +166,14 @@ class _Chart:
 
 def _as_list(value: Any) -> list[Any]:
     return value if isinstance(value, list) else [value] if value else []
+
+
+def _course(periods: list[Json]) -> tuple[date | None, date | None]:
+    """From the first start to the last end. FHIR lets a date be a bare month or year."""
+    starts, ends = ([period.get(edge) for period in periods] for edge in ("start", "end"))
+    first = min(parse(each, default=datetime(1, 1, 1)).date() for each in starts) if starts and all(starts) else None
+    last = max(parse(each, default=datetime(1, 12, 31)).date() for each in ends) if ends and all(ends) else None
+    return first, last
 
 
 def _is_as_needed(dosage: Json) -> bool:

@@ -78,7 +78,7 @@ def _mailable(typed: str) -> str:
 
 def _choice(typed: str, choices: type[Role | Access]) -> str | None:
     wanted = _words(typed)
-    return next((value for value, label in choices.choices if wanted in (_words(value), _words(label))), None)
+    return next((value for value, label in choices.choices if wanted in (_words(value), _words(str(label)))), None)
 
 
 def _role_of(description: str) -> Role:

@@ -9,7 +9,7 @@ from datetime import date
 from pydantic import TypeAdapter, ValidationError
 
 from careportal.importers.columns import EXPECTED, Header, header_of
-from careportal.importers.dosing import medicine
+from careportal.importers.dosing import limit_to_course, medicine
 from careportal.importers.people import person
 from careportal.importers.reading import Entry, Kind, Reading, Unusable, appointment, named
 from families.errors import InputError
@@ -142,20 +142,25 @@ def _medicine(source: str, name: str, cells: _Cells, today: date) -> Entry:
     directions = [cells.text("dose"), *cells.all("directions")]
     if stopped := _STOPPED.search(cells.text("name", "dose", "directions", "times")):
         raise Unusable(f"It says {stopped[0]!r}.")
-    if (ended := cells.text("ended")).lower() not in _NO | _CURRENT - _YES:
-        try:
-            last_day = _DAY.validate_python(ended)
-        except ValidationError:
-            raise Unusable(f"It may have been stopped: {ended!r} is not a date like 2027-01-31.") from None
-        if last_day < today:
-            raise Unusable(f"It ended on {last_day}.")
-        directions.append(f"until {last_day}")
     if (as_needed := cells.text("as_needed")).lower() not in {"", *_NO}:
         directions.append("as needed" if as_needed.lower() in _YES else f"as needed: {as_needed}")
     entry = medicine(source, name, directions, ", ".join(cells.all("times")))
     if not any([*directions, *cells.all("times")]):
         entry.notes.append("The row gives no dose or times. Check that it is a medicine.")
-    return entry
+    ended = cells.text("ended")
+    is_endless = ended.lower() in _NO | _CURRENT - _YES
+    if not (is_endless or _day(ended)):
+        raise Unusable(f"It may have been stopped: {ended!r} is not a date like 2027-01-31.")
+    if (started := cells.text("started")) and not _day(started):
+        entry.notes.append(f"Its start, {started!r}, is not read. Check that it has begun.")
+    return limit_to_course(entry, _day(started), None if is_endless else _day(ended), today)
+
+
+def _day(typed: str) -> date | None:
+    try:
+        return _DAY.validate_python(typed)
+    except ValidationError:
+        return None
 
 
 def _appointment(source: str, title: str, cells: _Cells) -> Entry:

@@ -18,7 +18,7 @@ from families.errors import InputError
 MAX_UNPACKED_MEGABYTES = 20
 MAX_SHEETS = 20
 #: Formatting alone can make a sheet a million rows long.
-MAX_ROWS_WITH_BLANKS = 20_000
+MAX_ROWS_WITH_BLANKS = 5000
 _DAMAGE = (BadZipFile, zlib.error, OSError, EOFError, LookupError, ValueError, TypeError, SyntaxError, RuntimeError)
 
 
@@ -59,19 +59,20 @@ def _sheets(data: bytes) -> dict[str, list[Row] | None]:
 def _rows(sheet: Any, *, is_only: bool) -> Iterator[Row]:
     sheet.reset_dimensions()  # Some programs state them wrongly.
     filled = 0
-    for number, cells in enumerate(sheet.iter_rows(), start=1):
+    for number, cells in enumerate(sheet.iter_rows(max_col=tables.MAX_COLUMNS + 1), start=1):
         if number > MAX_ROWS_WITH_BLANKS:
             raise InputError(f"a sheet runs past row {MAX_ROWS_WITH_BLANKS:,}; copy the list to a new workbook")
-        if written := [cell for cell in cells if tidy(cell.value)]:
+        if written := [cell for cell in cells if cell.value is not None and tidy(cell.value)]:
             tables.check_size(filled, written[-1].column)
             filled += 1
-            texts = [_as_shown(cell) for cell in cells[: tables.MAX_COLUMNS]]
             place = f"Row {number}" if is_only else f"{tidy(sheet.title)}, row {number}"
-            yield Row(place, texts + [""] * (tables.MAX_COLUMNS - len(texts)), bool(written[0].font.strike))
+            yield Row(place, list(map(_as_shown, cells)), bool(written[0].font.strike))
 
 
 def _as_shown(cell: Any) -> str:
     match value := cell.value:
+        case None:
+            return ""
         case datetime():
             return value.isoformat(" ", "minutes").removesuffix(" 00:00")
         case time():

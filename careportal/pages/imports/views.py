@@ -9,7 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
-from approvals.gate import Status
+from approvals.changes.team import AddMembers
 from careportal.importers import plan as plans
 from careportal.importers.files import MAX_MEGABYTES
 from careportal.importers.reading import Kind
@@ -67,11 +67,14 @@ def add_lines(request: HttpRequest, view: View) -> HttpResponse:
         messages.error(request, "Nothing was added. Choose the file again, and tick at least one line.")
         return redirect("import", view.family.pk)
     results = plans.carry_out(view.actor, changes)
-    for result in results:
-        if result.status == Status.PENDING and view.actor.can(Can.APPROVE):
+    page = "import"
+    for change, result in zip(changes, results, strict=False):
+        if result.approval and view.actor.can(Can.APPROVE):
             messages.info(request, "One step is left. Check the list and approve it.")
+            page = "approvals"
+        elif result.is_done and isinstance(change, AddMembers):
+            messages.success(request, f"Added {len(change.people)} to the team. Invite them when you are ready.")
+            page = "team"
         else:
             flash(request, result)
-    if any(result.approval for result in results) and view.actor.can(Can.APPROVE):
-        return redirect("approvals", view.family.pk)
-    return redirect("import", view.family.pk)
+    return redirect(page, view.family.pk)

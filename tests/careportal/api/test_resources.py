@@ -178,3 +178,10 @@ def test_query_counts_do_not_grow_with_the_family(world):
             row.save()
     assert counts() == few
     assert max(count for _, count in few) <= 10
+
+
+def test_a_body_in_chunks_is_refused_and_not_taken_for_an_empty_one(world):
+    api = Api(world.cora)
+    cancel = f"{api.root}shifts/{world.shift('Laundry').pk}/cancel/"
+    assert api.client.generic("POST", cancel, headers={"Transfer-Encoding": "chunked"}).status_code == 411
+    assert not world.shift("Laundry").cancelled

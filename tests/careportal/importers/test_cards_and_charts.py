@@ -47,7 +47,8 @@ def test_a_bundle_gives_its_active_medicines(read, sample):
         ({"doNotPerform": True}, "not to be taken"),
         ({"intent": "proposal"}, "only a proposal"),
         ({"statusReason": [{"text": "Rash"}]}, "flagged: Rash"),
-        ({"effectivePeriod": {"end": "2026-05"}}, "ended on 2026-05"),
+        ({"effectivePeriod": {"end": "2026-05"}}, "ended on 2026-05-31"),
+        ({"effectivePeriod": {"start": "2027-03-01T08:00:00Z"}}, "does not start until 2027-03-01"),
         ({"medicationCodeableConcept": None, "medicationReference": {"reference": "Medication/9"}}, "not in this file"),
     ],
 )
