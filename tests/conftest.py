@@ -14,6 +14,12 @@ hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, 
 hypothesis_settings.load_profile("seeded")
 
 
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if {"db", "transactional_db"} & set(item.fixturenames) or item.get_closest_marker("django_db"):
+            item.add_marker("on_postgresql")
+
+
 @pytest.fixture(scope="session")
 def twilio_server():
     with FakeTwilio() as server:

@@ -103,7 +103,7 @@ def portal(size, database_server=None, **environment):
             environment["DATABASE_URL"] = stack.enter_context(fresh_database(database_server))
             environment["REDIS_URL"] = stack.enter_context(own_redis()).url
         directory = stack.enter_context(tempfile.TemporaryDirectory())
-        installation = Installation(directory, **phones.twilio.environment, **environment)
+        installation = Installation(directory, CAREPORTAL_API_RATE="10000", **phones.twilio.environment, **environment)
         credentials = json.loads(in_portal(installation, "-m", "tests.benchmarks.population", str(size)))
         processes = {
             name: stack.enter_context(installation.started(name)) for name in ("worker", "beat") if database_server

@@ -198,7 +198,8 @@ def _credentials(person):
     client = Client()
     client.force_login(person)
     cookie = f"{settings.SESSION_COOKIE_NAME}={client.cookies[settings.SESSION_COOKIE_NAME].value}"
-    return {"Cookie": cookie, "Authorization": f"Bearer {Token.issue(person, 'benchmark')[1]}"}
+    token = Token.issue(person, person.memberships.all(), name="Benchmark", scope="read", lasts=timedelta(days=1))
+    return {"Cookie": cookie, "Authorization": f"Bearer {token}"}
 
 
 if __name__ == "__main__":

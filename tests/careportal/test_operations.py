@@ -96,6 +96,7 @@ def test_the_doctor_checks_twilios_webhook_addresses_and_the_model(world, settin
     assert "FAIL model scripted gave no usable answer" in found
 
 
+@pytest.mark.on_postgresql
 def test_moving_to_the_scaled_mode_loses_nothing(tmp_path, twilio):
     with scaled_mode() as services:
         (file := tmp_path / "alder.json").write_text(json.dumps(cast.ALDERS))

@@ -13,7 +13,7 @@ from tests.support.twilio import LOSE_RESPONSE, inbound_form
 CORA, BEN, NED = "+12025550101", "+12025550102", "+12025550104"
 
 
-@pytest.fixture(params=["embedded", "scaled"])
+@pytest.fixture(params=["embedded", pytest.param("scaled", marks=pytest.mark.on_postgresql)])
 def portal(request, tmp_path, twilio):
     (file := tmp_path / "alder.json").write_text(json.dumps(cast.ALDERS))
     with scaled_mode(request.param == "scaled") as services:
