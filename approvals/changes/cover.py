@@ -21,7 +21,7 @@ from approvals.changes.shifts import AssignShift, ShiftChange
 from approvals.leaving import open_shifts_of
 from approvals.policy import Needs
 from approvals.sms.outgoing import Purpose, text, why_unreachable
-from families import availability, clock, questions
+from families import availability, clock, consent, questions
 from families.access import Actor
 from families.fields import Ids, WallTime
 from families.levels import Can
@@ -88,7 +88,8 @@ class ClearAway(ShiftChange):
 def who_could_cover(shift: Shift, apart_from: Member | None) -> list[Member]:
     """Free members whom a text can reach. While any standby is among them, only the standbys."""
     free = availability.free_members(shift.family, shift.start, shift.end)
-    reachable = [member for member in free if member != apart_from and not why_unreachable(member)]
+    opted_out = consent.opted_out([member.phone for member in free])
+    reachable = [member for member in free if member != apart_from and not why_unreachable(member, opted_out)]
     declined = shift.family.questions.filter(topic=cover_topic(shift), payload__declined=True)
     asked_in_vain = set(declined.values_list("member_id", flat=True))
     willing = [member for member in reachable if member.pk not in asked_in_vain]

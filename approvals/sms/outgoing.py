@@ -1,6 +1,6 @@
 """Queues texts. Call these inside the transaction that makes their words true."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -39,21 +39,23 @@ def text_number(phone: str, body: str, purpose: Purpose = Purpose.DOORSTEP, fami
     _queue(family, phone, body, purpose, {}, {"patience": timedelta(hours=1)})
 
 
-def why_unreachable(member: Member) -> str:
-    """Words to follow the member's name, or nothing if a text can reach them."""
+def why_unreachable(member: Member, opted_out: Container[str] | None = None) -> str:
+    """Words to follow the member's name, or nothing if a text can reach them. For a list, pass `consent.opted_out`."""
     if not member.is_active:
         return "hasn't joined yet" if member.is_current else "is no longer on the team"
     if not member.phone:
         return "has no phone number here"
     if not member.phone_confirmed:
         return "hasn't confirmed their number yet"
-    return why_closed(member.phone)
+    return why_closed(member.phone, opted_out)
 
 
-def why_closed(phone: str) -> str:
+def why_closed(phone: str, opted_out: Container[str] | None = None) -> str:
     if not phones.is_allowed(phone):
         return "has a number in a country that this portal does not text"
-    return "has opted out of texts" if consent.has_opted_out(phone) else ""
+    if opted_out is None:
+        opted_out = consent.opted_out([phone])
+    return "has opted out of texts" if phone in opted_out else ""
 
 
 def _queue(
