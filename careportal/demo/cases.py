@@ -7,7 +7,6 @@ from itertools import count
 from typing import Any
 
 from django.conf import settings
-from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import path
@@ -15,7 +14,6 @@ from django.views.decorators.http import require_POST
 
 from approvals import gate
 from approvals.cases import intake
-from approvals.cases.answers import CloseCase
 from approvals.cases.destinations import AddDestination
 from approvals.cases.models import Destination, Document
 from careportal.pages.cases.views import paperwork
@@ -68,8 +66,7 @@ def populate(family: Family) -> None:
     trust(Destination.Kind.UPLOAD, f"{clinic().url}/inbox", **keys)
     trust(Destination.Kind.PHONE, "+13125550160", "Birchwood Podiatry")
     summary = intake.Upload("discharge summary.txt", _ON_FILE.format(patient=patient.name).encode())
-    case = intake.hand_in(coordinator, summary).created[0]
-    transaction.on_commit(lambda: gate.submit(coordinator, CloseCase(case_id=case.pk)))
+    intake.hand_in(coordinator, summary)
 
 
 @paperwork

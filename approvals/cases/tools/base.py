@@ -82,6 +82,7 @@ class ToolUse(RecordsChange):
 class AddressedToolUse(ToolUse):
     """One that reaches an office."""
 
+    finishes_later = True
     reaches: ClassVar[Destination.Kind]
 
     to: Address

@@ -41,7 +41,7 @@ def test_the_approver_sees_the_exact_call(visit, desk, page):
     desk.file_medicines()
     case = desk.hand_in(ASKS_FOR_EMAIL)
     shown = visit(page, *[case] * (page == "case")).text
-    for words in (DESK, "The records that you asked for", "medication list, 69 bytes", "Entered by Cora Alder"):
+    for words in (DESK, "The records that you asked for", "pasted text.txt (medication list", "Entered by Cora Alder"):
         assert words in shown
 
 
