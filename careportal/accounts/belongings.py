@@ -25,7 +25,7 @@ def path_to_family(model: type[Model], passed: tuple[type[Model], ...] = ()) -> 
     paths = [
         name if target is Family else f"{name}__{onward}"
         for name, target in links
-        if target not in (model, *passed) and (onward := path_to_family(target, (model, *passed)))  # type: ignore[arg-type]
+        if target not in (model, *passed) and (onward := path_to_family(target, (model, *passed)))
     ]
     return min(paths, key=lambda path: path.count("__"), default=None)
 

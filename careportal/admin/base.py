@@ -17,11 +17,11 @@ from functools import cached_property
 from typing import Any
 
 from django.contrib import messages
-from django.contrib.admin.templatetags.admin_urls import admin_urlname
 from django.core.paginator import Paginator
-from django.db.models import BinaryField, QuerySet
+from django.db.models import BinaryField, Model, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.urls import reverse
 from simple_history.admin import SimpleHistoryAdmin
 from unfold.admin import ModelAdmin
 
@@ -32,6 +32,10 @@ from careportal.admin import visits
 
 MOST_COUNTED = 10_000
 MOST_AT_ONCE = 50
+
+
+def url_of(model: type[Model], page: str, *args: object) -> str:
+    return reverse(f"admin:{model._meta.app_label}_{model._meta.model_name}_{page}", args=args)
 
 
 class BoundedPaginator(Paginator):
@@ -132,4 +136,4 @@ class HistoryAdmin(ReadOnlyAdmin, SimpleHistoryAdmin):
 
     def history_form_view(self, request: HttpRequest, object_id: str, version_id: str) -> HttpResponse:
         """The list shows each change. simple-history's page for one version would save whatever is posted to it."""
-        return redirect(admin_urlname(self.opts, "history"), object_id)
+        return redirect(url_of(self.model, "history", object_id))

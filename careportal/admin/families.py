@@ -5,19 +5,17 @@ from collections.abc import Callable
 from typing import Any
 
 from django.contrib import admin, messages
-from django.contrib.admin.templatetags.admin_urls import admin_urlname
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect, render
-from django.urls import reverse
 from django.utils.html import format_html_join
 from django.utils.text import capfirst
 
 from approvals.changes.team import InviteMembers, RemoveMember
 from careportal.accounts import erasure, export
 from careportal.admin import usage, visits
-from careportal.admin.base import HistoryAdmin
+from careportal.admin.base import HistoryAdmin, url_of
 from careportal.pages.takeaway.leaving import EraseForm
 from families.models import Family, Member
 from families.reads import View
@@ -56,7 +54,7 @@ class FamilyAdmin(HistoryAdmin):
         by_app = defaultdict(list)
         for model, each in self.admin_site._registry.items():
             if each.has_family:
-                url = f"{reverse(admin_urlname(model._meta, 'changelist'))}?{each.family_path}__id__exact={family.pk}"
+                url = f"{url_of(model, 'changelist')}?{each.family_path}__id__exact={family.pk}"
                 by_app[model._meta.app_config.verbose_name].append((capfirst(model._meta.verbose_name_plural), url))
         link = '<a class="admin-link" href="{1}">{0}</a>'
         lines = ((app, format_html_join(" ", link, sorted(lists))) for app, lists in sorted(by_app.items()))

@@ -7,7 +7,6 @@ from typing import Any
 from django.conf import settings
 from django.db.models import QuerySet
 from django.http import HttpRequest
-from django.urls import reverse
 from django.utils import timezone
 from django.utils.http import urlencode
 
@@ -15,6 +14,7 @@ from agent.models import Turn
 from approvals.models import Effect
 from approvals.sms.carrier import carrier
 from careportal.admin import traffic
+from careportal.admin.base import url_of
 from families import jobs
 from families.models import Message
 
@@ -58,5 +58,5 @@ def _recent(label: str, model: Any, **conditions: str) -> Figure:
 
 
 def _figure(label: str, rows: QuerySet[Any], **query: str) -> Figure:
-    url = reverse(f"admin:{rows.model._meta.app_label}_{rows.model._meta.model_name}_changelist")
+    url = url_of(rows.model, "changelist")
     return Figure(label, rows.order_by()[:MOST_COUNTED].count(), f"{url}?{urlencode(query)}")

@@ -44,7 +44,7 @@ class OperatorSite(UnfoldAdminSite):
     def has_permission(self, request: HttpRequest) -> bool:
         return super().has_permission(request) and two_step.is_passed(request)
 
-    def admin_view(self, view: Callable[..., HttpResponse], cacheable: bool = False) -> Callable[..., HttpResponse]:
+    def admin_view(self, view: Callable[..., HttpResponse], cacheable: bool = False) -> Callable[..., Any]:
         @wraps(view)
         def audited(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
             try:

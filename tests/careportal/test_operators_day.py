@@ -64,7 +64,7 @@ def test_the_operators_day(portal, browse):  # noqa: F811
     page.get_by_role("button", name="I have saved them").click()
     expect(page.get_by_text("Twilio is not connected")).to_be_visible()
     check(page)
-    page.locator("#content").get_by_role("link", name="Families", exact=True).last.click()
+    page.locator("#content").get_by_role("link", name="Families", exact=True).first.click()
     expect(page.get_by_role("columnheader", name="Model tokens")).to_be_visible()
     check(page)
     page.get_by_role("link", name="Oak", exact=True).click()
@@ -81,7 +81,7 @@ def test_an_imported_coordinator_gets_in_and_prints(portal, browse, tmp_path):  
     answer(page, "Sign in", {})
 
     page.goto(f"{portal.url}/families/{family}/health/")
-    page.get_by_role("link", name="emergency card").click()
+    page.get_by_text("Emergency card").click()
     check(page)
     for paper in ("Letter", "A4"):
         [sheet] = printed(page, paper)

@@ -56,6 +56,7 @@ class StartCalendarFeed(StopCalendarFeed):
         return f"Make a calendar link for {scope.actor.name}"
 
     def apply(self, scope: Scope) -> str:
+        assert scope.actor.member is not None
         super().apply(scope)
         scope.family.calendar_feeds.create(member=scope.actor.member, **self.model_dump())
         return "Your calendar link is ready."

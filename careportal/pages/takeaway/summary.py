@@ -45,7 +45,7 @@ class Summary:
         counted = [(label, said.count(True), len(said) - said.count(None)) for label, said in given.items()]
         return [row for row in counted if row[2]]
 
-    def doses(self) -> list[dict[str, Any]]:
+    def doses(self) -> list[Any]:
         self.view.open(Can.SEE_HEALTH, "doses", whose=[self.recipient])
         recorded = self.view.family.doses.filter(medication__recipient=self.recipient, due__gte=self.since)
         missed = Q(status=Dose.Status.MISSED)

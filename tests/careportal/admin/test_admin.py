@@ -5,12 +5,12 @@ from django.apps import apps
 from django.contrib import admin
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
-from django.urls import reverse
 from django.utils import timezone
 
 from agent.models import Admission
 from approvals.changes.health import ChangeMedication
 from approvals.sms.outgoing import text
+from careportal.admin.base import url_of
 from families.models import AuditEntry, Family, FamilyGroupGrant, Person
 from tests.support import cast
 from tests.support.furnishing import furnish
@@ -19,13 +19,9 @@ from tests.support.signing_in import PASSWORD, app_code, give_email, turn_on_two
 OURS = ("families", "approvals", "checkins", "agent", "careportal")
 
 
-def url(model, page, *args):
-    return reverse(f"admin:{model._meta.app_label}_{model._meta.model_name}_{page}", args=args)
-
-
 def act(operator, action, *rows, **more):
     return operator.post(
-        url(type(rows[0]), "changelist"), action=action, _selected_action=[row.pk for row in rows], **more
+        url_of(type(rows[0]), "changelist"), action=action, _selected_action=[row.pk for row in rows], **more
     )
 
 
@@ -62,8 +58,8 @@ def test_every_page_shows_no_secret_takes_no_edit_and_is_audited(world, operator
     hidden = ["hush", operator.person.password, operator.person.authenticator_set.get().data["secret"]]
     for model, model_admin in admin.site._registry.items():
         row = model._base_manager.first()
-        pages = [f"{url(model, 'changelist')}?q=alder", *([url(model, "change", row.pk)] if row else [])]
-        for page in pages + ([url(model, "history", row.pk)] if hasattr(model, "history") else []):
+        pages = [f"{url_of(model, 'changelist')}?q=alder", *([url_of(model, "change", row.pk)] if row else [])]
+        for page in pages + ([url_of(model, "history", row.pk)] if hasattr(model, "history") else []):
             visits = AuditEntry.across_families.filter(action="visit", who="Olive Operator")
             before, response = visits.count(), operator.client.get(page)
             assert response.status_code == 200, page
@@ -78,14 +74,14 @@ def test_every_page_shows_no_secret_takes_no_edit_and_is_audited(world, operator
 
 def test_posting_an_edit_changes_nothing(world, operator):
     medicine, person = world.medication("Eliquis"), world.cora.person
-    assert operator.post(url(Person, "change", person.pk), email="olive2@example.org").status_code == 403
-    version = url(type(medicine), "simple_history", medicine.pk, medicine.history.get().pk)
+    assert operator.post(url_of(Person, "change", person.pk), email="olive2@example.org").status_code == 403
+    version = url_of(type(medicine), "simple_history", medicine.pk, medicine.history.get().pk)
     operator.post(version, name="Eliquis", dose="50 mg", family=world.family.pk, recipient=world.rose.pk)
     assert (world.medication("Eliquis").dose, world.cora.person.email) == ("5 mg", None)
 
 
 def test_a_hidden_field_cannot_be_guessed_by_filtering(operator, caplog):
-    assert operator.get(url(Person, "changelist"), password__startswith="md5").status_code == 400
+    assert operator.get(url_of(Person, "changelist"), password__startswith="md5").status_code == 400
     caplog.clear()
 
 
@@ -98,7 +94,7 @@ def test_a_visit_is_in_the_log_of_the_families_that_it_showed(world, operator):
 def test_history_names_who_asked_and_who_approved(world, operator):
     medicine = world.medication("Lisinopril")
     world.approved(world.ben, ChangeMedication(medication_id=medicine.pk, dose="20 mg"))
-    page = operator.get(url(type(medicine), "history", medicine.pk)).text
+    page = operator.get(url_of(type(medicine), "history", medicine.pk)).text
     assert "Asked by Ben Alder, approved by Cora Alder" in page
     assert "20 mg" in page
 
@@ -107,7 +103,7 @@ def test_no_lists_queries_grow_with_its_rows(world, operator):
     def counts():
         for model in admin.site._registry:
             with CaptureQueriesContext(connection) as queries:
-                operator.client.get(url(model, "changelist"))
+                operator.client.get(url_of(model, "changelist"))
             yield model, len(queries)
 
     furnish(world.family, "zzmark")
@@ -163,13 +159,13 @@ def test_usage_is_counted_by_family(world, operator):
         message = world.family.messages.create(purpose="inbound")
         world.family.turns.create(message=message, milliseconds=milliseconds)
         world.family.model_calls.create(prompt_tokens=tokens, completion_tokens=5, milliseconds=1)
-    birch, alder = (family.usage for family in operator.get(url(Family, "changelist")).context["cl"].result_list)
+    birch, alder = (family.usage for family in operator.get(url_of(Family, "changelist")).context["cl"].result_list)
     assert [alder[name] for name in ("texts_in", "texts_out", "model_tokens", "ms_per_turn")] == [2, 1, 310, 50]
     assert birch == {}
 
 
 def test_admitting_a_number(operator):
-    page = url(Admission, "add")
+    page = url_of(Admission, "add")
     assert "not a whole phone number" in operator.post(page, phone="555-0160", timezone="America/Chicago").text
     operator.post(page, phone="(202) 555-0160", timezone="America/Chicago")
     assert Admission.objects.get().phone == "+12025550160"
