@@ -62,11 +62,15 @@ CONTENT_SECURITY_POLICY = {
     }
 }
 
+_GREENS = {
+    "50": "#f0faf7", "100": "#e1efeb", "200": "#b5e5db", "300": "#8fdccd", "400": "#6fd3c0", "500": "#2aa893",
+    "600": "#0e7362", "700": "#0a5b4e", "800": "#08493f", "900": "#063a32", "950": "#04241f",
+}  # fmt: skip
 UNFOLD = {
     "SITE_TITLE": "careportal admin",
     "SITE_HEADER": "careportal admin",
     "SITE_FAVICONS": [{"rel": "icon", "href": "/static/icon.svg"}],
     "DASHBOARD_CALLBACK": "careportal.admin.overview.add_to",
-    "COLORS": {"primary": {"500": "#2aa893", "600": "#0e7362", "700": "#0a5b4e"}},
+    "COLORS": {"primary": _GREENS},
     "STYLES": ["/static/admin.css"],
 }

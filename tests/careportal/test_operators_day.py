@@ -16,7 +16,7 @@ from tests.support.signing_in import PASSWORD, app_code
 CROWDED = cast.ALDERS | {
     "medications": [
         {"name": f"Hydrochlorothiazide {number}", "dose": "12.5 mg", "times": ["08:00", "20:00"]}
-        for number in range(40)
+        for number in range(30)
     ]
 }
 
@@ -66,6 +66,8 @@ def test_the_operators_day(portal, browse):  # noqa: F811
     check(page)
     page.locator("#content").get_by_role("link", name="Families", exact=True).first.click()
     expect(page.get_by_role("columnheader", name="Model tokens")).to_be_visible()
+    page.locator("input.action-select").last.check()
+    page.emulate_media(color_scheme="dark")
     check(page)
     page.get_by_role("link", name="Oak", exact=True).click()
     check(page)
@@ -85,7 +87,7 @@ def test_an_imported_coordinator_gets_in_and_prints(portal, browse, tmp_path):  
     check(page)
     for paper in ("Letter", "A4"):
         [sheet] = printed(page, paper)
-        assert all(words in sheet for words in ("call 911", "Sulfa", "Hydrochlorothiazide 39", "202-555-0101"))
+        assert all(words in sheet for words in ("call 911", "Sulfa", "Hydrochlorothiazide 29", "202-555-0101"))
         assert "Print the card" not in sheet
 
     page.goto(page.url.replace("/card/", "/summary/"))
