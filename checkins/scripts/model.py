@@ -114,6 +114,13 @@ class Script(BaseModel):
     reprompt_prefix: Speech = "Sorry, I missed that."
     questions: tuple[Question, ...]
 
+    @model_validator(mode="before")
+    @classmethod
+    def _blank_is_default(cls, typed: Any) -> Any:
+        if not isinstance(typed, dict):
+            return typed
+        return {key: value for key, value in typed.items() if value is not None or key not in cls.model_fields}
+
     @cached_property
     def by_id(self) -> dict[str, Question]:
         """Every question, follow-ups included, in the order of asking."""

@@ -46,7 +46,7 @@ class Filters(forms.Form):
 
     def __init__(self, request: HttpRequest, families: list[tuple[int, str]]) -> None:
         super().__init__(request.GET)
-        self.fields["family"].choices = [("", "All"), *families]  # type: ignore[attr-defined]
+        self.fields["family"].choices = [("", "All"), *((str(pk), name) for pk, name in families)]  # type: ignore[attr-defined]
         if len(families) < 2:
             del self.fields["family"]
 
