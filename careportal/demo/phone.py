@@ -56,7 +56,7 @@ def render_phone(request: HttpRequest) -> str:
         "owners": [(owner, max(0, received[owner.phone] - _read[owner.phone])) for owner in owners],
         "held": held,
         "texts": [text for text in texts.texts.copy() if text.phone == held.phone][-SHOWN:],
-        "suggestions": SUGGESTIONS[held.access],
+        "suggestions": [] if held.is_recipient else SUGGESTIONS[held.access],
         "longest": LONGEST_TEXT,
     }
     return render_to_string("sandbox/_phone.html", context, request)

@@ -137,6 +137,7 @@ def test_live_updates_spare_typing_and_outlast_a_dropped_connection(dashboard):
 
     page = dashboard(prepare=lambda page: page.route_web_socket("**/ws/", route))
     draft = go_to(page, "Notes").get_by_label("What should others know?")
+    page.evaluate("document.getElementById('main').dataset.live = ''")  # So that the form is refetched too.
     draft.fill("Half a thought")
     page.wait_for_selector("body[data-connected]")
     network["is_up"] = False
