@@ -75,7 +75,7 @@ def _day(found: re.Match[str], today: date) -> date | None:
     for year in (today.year, today.year + 1) if is_yearless else (today.year,):
         with suppress(ValueError, OverflowError):
             day = parser.parse(found["date"], default=datetime(year, 1, 1), dayfirst=day_first).date()
-            is_likely = not is_yearless or today <= day <= today + _YEARLESS_REACH
+            is_likely = today <= day <= today + _YEARLESS_REACH if is_yearless else 1900 <= day.year <= 2200
             if is_likely and (not found["weekday"] or found["weekday"].lower() == _WEEKDAYS[day.weekday()]):
                 return day
     return None

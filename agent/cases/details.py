@@ -164,7 +164,7 @@ def _addressee(letter: list[Passage], today: date) -> list[Passage]:
         if dates.dates_in(each.text, today) and len(each.text) < 32
     ]
     block = letter[dated[0] + 1 if dated else greeting : greeting + 1]
-    return [each for each in block if not each.find(r"^(?:from|re|patient)\b|^dear (?:m[rs]|miss|family)")]
+    return [each for each in block if not each.find(r"^\d|^(?:from|re|patient)\b|^dear (?:m[rs]|miss|family)")]
 
 
 def _joined(words: str) -> list[str]:

@@ -9,7 +9,8 @@ from approvals.cases import names
 from approvals.cases.advice import Claim
 from approvals.cases.models import Case, Document, Fact
 
-Kind, Name = Case.Kind, Fact.Name
+Kind = Case.Kind
+Name = Fact.Name
 
 _LEAST_SCORE = 3
 _STOPS = {
@@ -32,7 +33,7 @@ _TITLE_AND_SURNAME = r"(?i)m(?:rs?|s|iss)\.? \S+"
 
 def kind_of(letter: list[Passage], shows: set[Kind], names_a_service: bool) -> Kind:
     """`shows` holds the kinds whose details it gives, which counts for as much as a telling phrase."""
-    meant = [passage for passage in letter if passage.is_meant]
+    meant = _meant(letter)
     scores = {
         kind: sum(weight for cue, weight in phrases.cues(kind) if any(passage.find(cue) for passage in meant))
         for kind in Kind
@@ -53,11 +54,12 @@ def record_kind(letter: list[Passage]) -> Document.Kind | None:
 
 
 def is_urgent(letter: list[Passage]) -> bool:
-    return any(each.says("urgent") and each.is_meant and not each.says("not urgent") for each in letter)
+    pressing = (each for each in _meant(letter) if each.says("urgent") or each.says("care today"))
+    return any(not each.says("not urgent") for each in pressing)
 
 
 def reasons_to_stop(letter: list[Passage]) -> Iterator[Claim]:
-    meant = [each for each in letter if each.is_meant and not each.says("standing advice")]
+    meant = _meant(letter)
     for section, reason in _STOPS.items():
         if said := next((each for each in meant if each.says(section)), None):
             yield said.claim(Name.HOLD, reason)
@@ -74,6 +76,10 @@ def patients(letter: list[Passage], known: list[str]) -> Iterator[Claim]:
     if not presented:
         presented = {name: passage for name in known for passage in reversed(letter) if _names(passage.text, name)}
     yield from (passage.claim(Name.PATIENT, name) for name, passage in presented.items())
+
+
+def _meant(letter: list[Passage]) -> list[Passage]:
+    return [each for each in letter if each.is_meant and not each.says("standing advice")]
 
 
 def _names(text: str, name: str) -> bool:

@@ -4,6 +4,7 @@ import re
 import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 from agent.cases import phrases
 from approvals.cases.advice import Claim, Paper
@@ -33,7 +34,7 @@ class Passage:
         """Whether it matches a section of `phrases.txt`."""
         return bool(self.find(phrases.any_of(section)))
 
-    @property
+    @cached_property
     def is_meant(self) -> bool:
         return not self.says("conditional") or self.says("polite")
 

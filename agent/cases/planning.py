@@ -12,7 +12,9 @@ from families import clock, phones
 from families.levels import Access
 from families.wording import series
 
-Name, Need, Way = Fact.Name, Case.Need, Destination.Kind
+Name = Fact.Name
+Need = Case.Need
+Way = Destination.Kind
 Steps = list[ToolCall] | Question
 
 USUAL_GRANT_DAYS = 14

@@ -129,7 +129,7 @@ def _when(request: Request, zone: tzinfo) -> Iterator[Said]:
                 [(name, date.fromisoformat(written[:10]).isoformat(), f"occurrence: {written}")] if written else []
             )
         except ValueError:
-            yield Name.HOLD, "It gives only part of a date.", f"occurrence: {written}"
+            yield Name.HOLD, "It gives a date that is not a whole, valid one.", f"occurrence: {written}"
     with suppress(ValueError, OverflowError):
         if (start := datetime.fromisoformat(request.start)).tzinfo:
             yield Name.STARTS, clock.wall_time(start, zone).isoformat(timespec="minutes"), f"start: {request.start}"

@@ -9,7 +9,8 @@ from agent.cases.passages import Passage, passages
 from approvals.cases.advice import BY_RULES, Claim, Paper, Reading
 from approvals.cases.models import Case, Document, Fact
 
-Kind, Name = Case.Kind, Fact.Name
+Kind = Case.Kind
+Name = Fact.Name
 
 _ASKS = (Name.WANTED, Name.SEND_TO, Name.ACCESS_FOR)
 

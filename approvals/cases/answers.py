@@ -1,6 +1,6 @@
 """What a coordinator can do about a case that needs them."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from django.db import transaction
 from django.utils import timezone
@@ -24,7 +24,8 @@ from families import clock
 from families.access import Actor
 from families.fields import Name, Prose, WallTime
 
-Need, Stage = Case.Need, Case.Stage
+Need = Case.Need
+Stage = Case.Stage
 MOVED_ON = "This case has moved on since you opened the page. Please look again."
 
 
@@ -211,7 +212,7 @@ class CheckAgain(CallChange):
     def apply(self, scope: Scope) -> str:
         call = self.call(scope)
         last = scope.get(Effect, call.effect_id or 0)
-        spent = {"state": Effect.State.CHECKING, "attempts": MOST_ATTEMPTS}
+        spent: dict[str, Any] = {"state": Effect.State.CHECKING, "attempts": MOST_ATTEMPTS}
         call.effect = outbox.queue(
             scope.family, last.kind, topic=last.topic, patience=outbox.LEASE, payload=last.payload, **spent
         )

@@ -19,7 +19,7 @@ from families import audit
 from families.access import Actor
 
 MOST_CALLS = 6
-REFUSED = "It led to a step that is not allowed, so nothing was sent. The reason is on the case's page."
+REFUSED = "It asked for something that is not allowed, so nothing was sent. Check with the office before acting on it."
 
 
 def authorize_plan(case: Case, plan: list[ToolCall]) -> Question | None:

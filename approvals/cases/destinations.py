@@ -102,6 +102,7 @@ class AddDestination(DestinationChange):
         return f"Trust {self.name} ({self.address}) for {self.destination_kind.label}"
 
     def apply(self, scope: Scope) -> str:
+        assert scope.actor.member, "only a member may vouch"
         destination = scope.family.destinations.create(
             kind=self.destination_kind,
             address=self.address,

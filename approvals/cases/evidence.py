@@ -11,7 +11,8 @@ from approvals.cases.policy import Trust
 from families import clock
 from families.models import Member
 
-Name, Need = Fact.Name, Case.Need
+Name = Fact.Name
+Need = Case.Need
 
 #: Time to find a driver.
 NOTICE = {Case.Urgency.ROUTINE: timedelta(hours=24), Case.Urgency.URGENT: timedelta(hours=4)}

@@ -23,7 +23,7 @@ def conclude(call_id: int) -> None:
     if not (call := due.select_related("case__family", "case__recipient", "effect").first()) or not call.effect:
         return
     case, effect = call.case, call.effect
-    if case.state == Case.State.CLOSED and call.may_have_happened:
+    if case.state == Case.State.CLOSED and call.may_have_happened and effect.state != Effect.State.CANCELLED:
         case.state = Case.State.UNDER_WAY  # It had already left, so the family must hear how it ended.
     with span("case.reconcile", case=case.pk):
         if effect.state == Effect.State.VERIFIED:

@@ -116,12 +116,14 @@ def plain_service(written: str) -> str:
 
 def _papers(case: Case) -> list[Paper]:
     rows = case.documents.filter(pages__isnull=False).values_list("pk", "format", "pages")
-    return [Paper(*row) for row in rows if row[2]]
+    return [Paper(pk, file_format, pages) for pk, file_format, pages in rows if pages]
 
 
 def _keep(case: Case, document: Document, opened: unpacking.Unpacked) -> None:
     if opened.attachments and case.documents.count() + len(opened.attachments) > documents.MOST_PER_CASE:
         opened = replace(opened, attachments=[], problem="holds too many files, or is nested too deeply")
+    if sum(len(page) for paper in _papers(case) for page in paper.pages) > unpacking.MOST_CHARACTERS:
+        opened = replace(opened, pages=[], problem="has too much text to read, with the others")
     case.documents.filter(pk=document.pk).update(pages=opened.pages, problem=opened.problem)
     for name, content in opened.attachments:
         documents.attach(case, Upload(name, content))

@@ -20,6 +20,7 @@ Format = Document.Format
 LARGEST_READ = 10_000_000
 MOST_PAGES = 50
 MOST_CHARACTERS = 200_000
+MOST_LINES = 5000
 MOST_ATTACHMENTS = 10
 MOST_PARTS = 200
 DEEPEST_JSON = 40
@@ -46,7 +47,7 @@ def format_of(name: str, content: bytes) -> Format:
     if head.startswith(b"%PDF-"):
         return Format.PDF
     text = _decode(content[:4096])
-    if re.search("[\x00-\x08\x0e-\x19]", text) or text.startswith("{\\rtf"):
+    if len(re.findall("[\x00-\x08\x0e-\x19]", text)) > len(text) / 50 or text.startswith("{\\rtf"):
         return Format.UNKNOWN
     if re.match(r'\s*(\{\s*"|\[\s*[\[{])', text):
         return Format.FHIR
@@ -65,7 +66,8 @@ def unpack(file_format: str, content: bytes) -> Unpacked:
         found = readers[Format(file_format)](content.removeprefix(codecs.BOM_UTF8))
     except RecursionError:
         return Unpacked(problem=TOO_DEEP)
-    if sum(map(len, found.pages)) > MOST_CHARACTERS or len(found.pages) > MOST_PAGES:
+    whole = "".join(found.pages)
+    if len(whole) > MOST_CHARACTERS or len(whole.splitlines()) > MOST_LINES or len(found.pages) > MOST_PAGES:
         return Unpacked(problem="has too much text to read", attachments=found.attachments)
     pages = [printable("\n".join(page.splitlines())) for page in found.pages]
     is_empty = not ("".join(pages).strip() or found.attachments)
@@ -121,9 +123,11 @@ def _depth(value: Any) -> int:
 
 
 def _email(content: bytes) -> Unpacked:
-    # The parser's work grows with the square of the nesting, so this is counted first.
+    # The parser's work grows with the square of the nesting, and of a header's length, so these are measured first.
     if len(re.findall(rb"(?im)^content-type:", content)) > MOST_PARTS:
         return Unpacked(problem=TOO_DEEP)
+    if re.search(rb"(?im)^(?:content-[\w-]{1,30}|from|subject):(?:[^\n]|\n[ \t]){2000}", content):
+        return Unpacked(problem="is a damaged email")
     try:
         message = email.message_from_bytes(content.lstrip(), policy=email.policy.default)
         heading = [f"{name}: {message[name]}" for name in ("From", "Subject") if message[name]]

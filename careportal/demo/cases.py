@@ -56,13 +56,13 @@ def populate(family: Family) -> None:
         if (day := family.wall_now().date() + timedelta(days)).weekday() < 5:
             clinic().add_slot(clock.at(day, time(14, 30), family.zone))
 
-    def trust(kind: Destination.Kind, address: str, name: str = CLINIC, **details: Any) -> None:
+    def trust(kind: Destination.Kind, address: str, name: str = CLINIC, /, **details: Any) -> None:
         gate.submit(coordinator, AddDestination(destination_kind=kind, name=name, address=address, **details))
 
     services = "cardiology, endocrinology, rheumatology"
-    booking = {"recipient_id": patient.pk, "patient_id": "sandbox-1", "services": services}
+    booking: dict[str, Any] = {"recipient_id": patient.pk, "patient_id": "sandbox-1", "services": services}
     trust(Destination.Kind.BOOKING, f"{clinic().url}/fhir", **booking)
-    keys = {"key_id": "sandbox", "secret": "sandbox", "cleared_for": [Document.Kind.MEDICATION_LIST]}
+    keys: dict[str, Any] = {"key_id": "sandbox", "secret": "sandbox", "cleared_for": [Document.Kind.MEDICATION_LIST]}
     trust(Destination.Kind.UPLOAD, f"{clinic().url}/inbox", **keys)
     trust(Destination.Kind.PHONE, "+13125550160", "Birchwood Podiatry")
     summary = intake.Upload("discharge summary.txt", _ON_FILE.format(patient=patient.name).encode())

@@ -1,4 +1,5 @@
 from datetime import datetime
+from typing import ClassVar
 from uuid import uuid4
 
 from django.db import models
@@ -161,7 +162,7 @@ class Document(FamilyRecord):
     problem = models.CharField(max_length=200, blank=True)
     created_at = models.DateTimeField(default=timezone.now)
 
-    across_families = DocumentManager()
+    across_families: ClassVar[DocumentManager] = DocumentManager()
 
     class Meta:
         ordering = ["pk"]

@@ -111,7 +111,9 @@ class AddDocumentForm(CaseForm, FileForm):
 
 class AnswerForm(CaseForm):
     recipient_id = OneOf(label="Who is it about?", widget=forms.RadioSelect)
-    case_kind = forms.ChoiceField(label="What kind of paperwork is it?", choices=Case.Kind.choices[:-1])
+    case_kind = forms.ChoiceField(
+        label="What kind of paperwork is it?", choices=Case.Kind.choices[:-1], widget=forms.RadioSelect
+    )
     service = forms.CharField(label="Which service?", help_text="Such as cardiology.", max_length=60, required=False)
     office = forms.ChoiceField(label="Which office?", required=False)
     day = DayField()

@@ -1,4 +1,4 @@
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from careportal.pages.cases import destinations, forms, views
 from careportal.pages.forms.base import page_for
@@ -9,7 +9,7 @@ _call = [
     path("again/", views.try_again, name="case-try-again"),
     path("cancel/", views.cancel_booking, name="case-cancel-booking"),
 ]
-_case = [
+_case: list[URLPattern | URLResolver] = [
     path("", views.case, name="case"),
     path("answer/", page_for(forms.AnswerForm), name="case-answer"),
     path("document/", views.add_document, name="case-add-document"),
@@ -25,7 +25,7 @@ _destinations = [
     path("<int:destination_id>/revoke/", page_for(destinations.RevokeForm), name="destination-revoke"),
     path("<int:destination_id>/test/", destinations.test, name="destination-test"),
 ]
-_paperwork = [
+_paperwork: list[URLPattern | URLResolver] = [
     path("", views.cases, name="cases"),
     path("new/", views.hand_in, name="case-new"),
     path("<int:case_id>/", include(_case)),

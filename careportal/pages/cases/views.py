@@ -44,7 +44,7 @@ def case(request: HttpRequest, view: View, case_id: int) -> HttpResponse:
     context = {
         "case": shown,
         "answer": form,
-        "facts": facts,
+        "facts": [fact for fact in facts if fact.name != Fact.Name.SLOT],
         "slots": [fact for fact in facts if fact.name == Fact.Name.SLOT],
         "calls": list(shown.calls.select_related("effect")),
         "steps": list(shown.steps.order_by("-pk")[:MOST_STEPS])[::-1],

@@ -33,6 +33,7 @@ UNREADABLE = {
     "nested too deeply to": lambda: Upload("deep.json", b'{"a":' * 20_000 + b"1" + b"}" * 20_000),
     "is nested too deeply": lambda: nested_parts(5000),
     "or is nested too deeply": lambda: forwarded(40),
+    "damaged email": lambda: Upload("long.eml", b"From: " + b"a, " * 1_000_000),
     "more than 10 attachments": lambda: eml(REFERRAL, [(f"{n}.txt", b"x") for n in range(11)]),
 }
 

@@ -225,3 +225,17 @@ def test_an_export_holds_cases_and_destinations_but_no_credentials(desk):
     assert "test-secret" not in str(file)
     assert "test-key" not in str(file)
     assert not cast.load(file | {"name": "Copy"}).destinations.exists()
+
+
+def test_asking_by_text_gets_the_standing_and_only_for_a_coordinator(desk):
+    desk.hand_in(REFERRAL)
+    assert "Booked at Lakeside" in desk.world.text(desk.cora, "what's the status of the cardiology referral?")
+    assert "Lakeside" not in desk.world.text(desk.world.ned, "what's the status of the cardiology referral?")
+
+
+def test_one_part_of_a_letter_goes_ahead_while_another_is_asked_about(desk):
+    case = desk.hand_in(f"{REFERRAL} Please also send them her insurance card.")
+    assert (case.need, desk.received("book")) == ("document", 1)
+    assert any("Booked at" in text for text in desk.world.heard(desk.cora))
+    desk.do(answers.AddDocument(case_id=case.pk, upload=Upload.pasted("card"), document_kind="insurance_card"))
+    assert (desk.approve_all(case).state, desk.received("book"), desk.received("upload")) == ("verified", 1, 1)

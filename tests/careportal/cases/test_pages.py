@@ -1,14 +1,29 @@
+
 import pytest
+from django.apps import apps
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from approvals.cases.intake import Upload
+from careportal.accounts.erasure import erase
 from careportal.demo import cases as demo
 from careportal.sandbox.clinic import Fault
+from families.access import Actor
+from families.models import Door
 from tests.support import cast
-from tests.support.paperwork import ASKS_FOR_EMAIL, ASKS_FOR_UPLOAD, DESK, OFFICE, REFERRAL, fresh
+from tests.support.paperwork import (
+    ASKS_FOR_ACCESS,
+    ASKS_FOR_EMAIL,
+    ASKS_FOR_UPLOAD,
+    DESK,
+    NURSE,
+    OFFICE,
+    REFERRAL,
+    fresh,
+)
+from tests.support.signing_in import Visitor
 
 
 @pytest.fixture
@@ -136,3 +151,20 @@ def test_the_demos_four_scenarios(visit, desk, settings):
     assert recovered.state == "verified"
     assert "answer was lost" in recovered.steps.get(stage="reconcile").text
     assert len(demo.clinic().appointments) == 2
+
+
+def test_a_grantee_can_sign_in_by_email_and_sees_health_but_no_paperwork(desk, settings):
+    desk.approve_all(desk.hand_in(ASKS_FOR_ACCESS))
+    settings.EMAIL_BACKEND = "django.core.mail.backends.locmem.EmailBackend"
+    nurse = Visitor(desk.world)
+    nurse.sign_in_by_code(NURSE)
+    statuses = [nurse.client.get(reverse(page, args=[desk.family.pk])).status_code for page in ("medicines", "cases")]
+    assert statuses == [200, 404]
+
+
+def test_documents_and_destinations_go_with_their_family(desk):
+    desk.hand_in(REFERRAL)
+    desk.approve_all(desk.hand_in(ASKS_FOR_ACCESS))
+    with desk.world.committed():
+        assert erase(Actor.of(desk.cora, Door.PAGE), "Alder").is_done
+    assert not any(model._base_manager.exists() for model in apps.get_app_config("cases").get_models())
