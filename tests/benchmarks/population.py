@@ -80,7 +80,7 @@ def family_file(number, days_of_history):
         "notes": [{"text": "A quiet day.", "author": "Ada Mensah", "at": f"{day}T12:00"} for day in past[::3]],
         "checkins": [{"at": f"{day}T09:00", "mood": 4, "took_meds": True, "has_eaten": True} for day in past],
         # Half a day away, so that no scheduled call falls within a run.
-        "calls": [{"times": {f"{(datetime.now(UTC).hour + 12) % 24:02}:00": "morning"}}],
+        "calls": [{"times": [{"at": f"{(datetime.now(UTC).hour + 12) % 24:02}:00"}]}],
     }
 
 
@@ -114,10 +114,11 @@ def _make(number, days_of_history):
 def _tables():
     from django.apps import apps
 
+    from checkins.models import Digest
     from families.models import Consent, Tick
 
     ours = [model for model in apps.get_models() if model._meta.app_config.name.split(".")[0] in PACKAGES]
-    return [model for model in ours if model not in (Consent, Tick) and model._base_manager.exists()]
+    return [model for model in ours if model not in (Consent, Digest, Tick) and model._base_manager.exists()]
 
 
 def _highest_keys():
