@@ -11,7 +11,6 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_safe
-from drf_spectacular.generators import SchemaGenerator
 from rest_framework.exceptions import NotFound
 
 from careportal.api.schema import PROBLEMS
@@ -37,6 +36,8 @@ class Operation:
 
 @cache
 def document() -> Json:
+    from drf_spectacular.generators import SchemaGenerator  # Slow to load, and seldom needed.
+
     return SchemaGenerator().get_schema(public=True)
 
 

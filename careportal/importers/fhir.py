@@ -170,7 +170,7 @@ def _as_list(value: Any) -> list[Any]:
 
 def _course(periods: list[Json]) -> tuple[date | None, date | None]:
     """From the first start to the last end. FHIR lets a date be a bare month or year."""
-    starts, ends = ([period.get(edge) for period in periods] for edge in ("start", "end"))
+    starts, ends = ([tidy(period.get(edge)) for period in periods] for edge in ("start", "end"))
     first = min(parse(each, default=datetime(1, 1, 1)).date() for each in starts) if starts and all(starts) else None
     last = max(parse(each, default=datetime(1, 12, 31)).date() for each in ends) if ends and all(ends) else None
     return first, last

@@ -8,6 +8,7 @@ from datetime import date
 
 from pydantic import TypeAdapter, ValidationError
 
+from approvals.cases.names import words
 from careportal.importers.columns import EXPECTED, Header, header_of
 from careportal.importers.dosing import limit_to_course, medicine
 from careportal.importers.people import person
@@ -23,7 +24,7 @@ NO_HEADER = f"no row of headings was found; they should be {EXPECTED}"
 _DAY: TypeAdapter[date] = TypeAdapter(Day)
 _BLANK = {"", "-", "–", "—", "n/a", "na", "none", "null"}
 _YES, _NO = {"yes", "y", "true", "1", "x"}, {"no", "n", "false", "0"}
-_CURRENT = {"", "active", "current", "taking", "ongoing", "new", "booked", "confirmed", "scheduled", *_YES}
+_CURRENT = {"active", "current", "taking", "ongoing", "new", "booked", "confirmed", "scheduled", *_YES}
 _STOPPED = re.compile(r"\b(stopped|discontinued|no longer|not taking|on hold|(past|previous|inactive) med)", re.I)
 _WHOSE = re.compile(
     r"(?i:\b(?:patient(?: name)?|resident|client|^name) ?:[ ,]*|\b(?:medic\w+|meds)(?: list)? for )"
@@ -116,8 +117,8 @@ def _read_row(row: Row, header: Header, today: date, reading: Reading) -> None:
         reading.is_about(cells.text("patient"))
         if row.is_struck_out:
             raise Unusable("It is struck out.")
-        if cells.text("status").lower() not in _CURRENT:
-            raise Unusable(f"Its status is {cells.text('status')!r}.")
+        if (status := cells.text("status")) and " ".join(words(status)) not in _CURRENT:
+            raise Unusable(f"Its status is {status!r}.")
         if header.kind == Kind.PEOPLE:
             entry = _person(source, name, cells)
         elif header.kind == Kind.MEDICINES:
@@ -148,7 +149,7 @@ def _medicine(source: str, name: str, cells: _Cells, today: date) -> Entry:
     if not any([*directions, *cells.all("times")]):
         entry.notes.append("The row gives no dose or times. Check that it is a medicine.")
     ended = cells.text("ended")
-    is_endless = ended.lower() in _NO | _CURRENT - _YES
+    is_endless = not ended or ended.lower() in _NO | _CURRENT - _YES
     if not (is_endless or _day(ended)):
         raise Unusable(f"It may have been stopped: {ended!r} is not a date like 2027-01-31.")
     if (started := cells.text("started")) and not _day(started):

@@ -5,9 +5,11 @@ import pytest
 from django.test import Client
 
 from approvals.changes.team import ChangeAccess, RemoveMember
+from careportal.accounts import erasure
 from careportal.api import tokens
 from careportal.api.models import Token
-from families.access import add_member
+from families.access import Actor, add_member
+from families.models import Door
 from tests.support import cast
 from tests.support.api import Api, bearer
 
@@ -104,3 +106,9 @@ def test_each_token_has_its_own_rate(world, settings):
     assert [each.status_code for each in answers] == [200, 200, 429]
     assert 0 < int(answers[-1]["Retry-After"]) <= 60
     assert Api(world.cora).get().status_code == 200
+
+
+def test_erasing_the_family_ends_it(world):
+    api = Api(world.ben)
+    assert erasure.erase(Actor.of(world.cora, Door.PAGE), "Alder").is_done
+    assert api.get().status_code == 401
