@@ -30,7 +30,7 @@ def sign_in_by_link(request: HttpRequest, token: str) -> HttpResponse:
         return _dead_link(request)
     person, then = found.person, get_next_redirect_url(request)
     response = _sign_in(request, person, then)
-    if not (person.email or numbers.number_of(person) or settings.IS_DEMO):
+    if request.user == person and not (person.email or numbers.number_of(person) or settings.IS_DEMO):
         messages.info(request, "To sign in by yourself next time, add your email or number in the menu at the top.")
     return response
 
