@@ -1,3 +1,5 @@
+import time
+from threading import Thread
 from typing import Any
 
 from django.conf import settings
@@ -18,6 +20,12 @@ class Command(base.Command):
         with workers.in_background(**self.runs) as [thread]:
             self.stdout.write("Running.")
             self.stdout.flush()
-            server.until_stopped(thread.join)
+            server.until_stopped(lambda: _wait_for(thread))
             if not thread.is_alive():
                 raise InputError("stopped by an error; see the log above")
+
+
+def _wait_for(thread: Thread) -> None:
+    # Not `join`: interrupted, it marks the thread as ended, and running tasks would get no time to finish.
+    while thread.is_alive():
+        time.sleep(0.5)
