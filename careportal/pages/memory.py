@@ -15,9 +15,10 @@ PAGE = 30
 
 @family_page(Can.ADD_HEALTH_NOTES)
 def notes(request: HttpRequest, view: View) -> HttpResponse:
-    notes = view.notes(PAGE, before=paging.before_moment(request))
-    has_older = notes and view.notes(PAGE, before=notes[-1].created_at)
-    context = {"notes": notes, "older": has_older and notes[-1].created_at.isoformat(), "add": NoteForm(view, None)}
+    # Twice as many as are shown, because the privacy check may drop some.
+    latest = view.notes(2 * PAGE, before=paging.before_moment(request))
+    notes, older = paging.cut_by_moment(latest, PAGE, lambda note: note.created_at)
+    context = {"notes": notes, "older": older, "add": NoteForm(view, None)}
     return show(request, view, "pages/notes.html", context)
 
 

@@ -1,11 +1,13 @@
 """Reading a page's place from its address. One that makes no sense is a page that does not exist."""
 
+from collections.abc import Callable
 from datetime import date, datetime, timedelta
 from typing import Any
 
 from django import forms
 from django.http import Http404, HttpRequest
 
+from careportal.pages.family import Row
 from careportal.pages.forms.fields import EARLIEST_DAY, LATEST_DAY, DayField
 
 WEEK = timedelta(weeks=1)
@@ -27,6 +29,14 @@ def before_moment(request: HttpRequest) -> datetime | None:
     if moment and not EARLIEST_DAY <= moment.date() <= LATEST_DAY:
         raise Http404
     return moment
+
+
+def cut_by_moment(rows: list[Row], size: int, at: Callable[[Row], datetime]) -> tuple[list[Row], str | None]:
+    """A page from rows that are newest first, and the next page's `before`. Rows of one instant stay together."""
+    if len(rows) <= size:
+        return rows, None
+    page = [row for row in rows if at(row) > at(rows[size])] or rows[:size]
+    return page, at(page[-1]).isoformat()
 
 
 def week_from(request: HttpRequest, anchor: date) -> dict[str, date]:

@@ -69,11 +69,7 @@ def timeline(request: HttpRequest, view: View) -> HttpResponse:
         for event in source(view, before, PAGE + 1)
     ]
     events.sort(key=lambda event: event.at, reverse=True)
-    older = None
-    if len(events) > PAGE:
-        # Events of one instant stay on one page, since the next starts strictly before it.
-        events = [event for event in events if event.at > events[PAGE].at] or events[:PAGE]
-        older = events[-1].at.isoformat()
+    events, older = paging.cut_by_moment(events, PAGE, lambda event: event.at)
     last = view.family.applied_changes.filter(member=view.actor.member).last()
     context: dict[str, object] = {"events": events, "older": older}
     if last and last.versions and not last.undone:
