@@ -1,0 +1,71 @@
+"""Fills the configured database. Run as a process of its own; prints each coordinator's way in."""
+
+import json
+import sys
+
+import django
+
+from tests.benchmarks.population import CORA, PEOPLE, ROSE, phone
+from tests.faults import script
+
+
+def _import(number):
+    from approvals.importing import import_family
+    from families.structured import Document
+
+    members = [
+        {"name": name, "role": role, "access": access, "status": "active", "phone": phone(number, person)}
+        for person, (name, role, access) in enumerate(PEOPLE)
+    ]
+    members[ROSE]["also_called"] = ["Mom"]
+    # With no times, so that no dose falls due within a run.
+    medicines = [{"name": "Lisinopril", "dose": "10 mg", "times": []}]
+    file = {"name": f"Alder {number}", "timezone": "UTC", "members": members, "medications": medicines}
+    return import_family(Document(json.dumps(file), "population"), keep_status=True)
+
+
+def _set_up_paperwork(number, tool, cora, rose, clinic):
+    from approvals import gate
+    from approvals.cases import intake
+    from approvals.cases.destinations import AddDestination
+    from families.access import Actor
+    from families.models import Door
+    from tests.support.paperwork import MEDICINES
+
+    ids = {"recipient_id": rose.pk, "patient_id": f"rose-{number}", "schedule_id": str(number)}
+    keys = {"key_id": "test-key", "secret": "test-secret"}
+    kind, address, details = {
+        "book": ("booking", f"{clinic}/fhir", {"services": "cardiology", "replay_is_safe": True, **ids}),
+        "upload": ("upload", f"{clinic}/inbox-{number}", {"cleared_for": ["medication_list"], **keys}),
+        "email": ("email", script.desk(number), {}),
+    }[tool]
+    actor = Actor.of(cora, Door.PAGE)
+    office = AddDestination(destination_kind=kind, name=script.OFFICE, address=address, **details)
+    assert gate.submit(actor, office).is_done
+    if tool != "book":
+        assert intake.hand_in(actor, intake.Upload.pasted(MEDICINES)).is_done
+
+
+def populate(plan, clinic):
+    from django.core.management import call_command
+    from django.test import Client
+
+    call_command("migrate", verbosity=0, skip_checks=True)
+    for number in range(plan.families + plan.cases):
+        family = _import(number)
+        members = list(family.members.order_by("pk"))
+        if tool := plan.tools.get(number):
+            _set_up_paperwork(number, tool, members[CORA], members[ROSE], clinic)
+        browser = Client()
+        browser.force_login(members[CORA].person)
+        cookie = f"{settings.SESSION_COOKIE_NAME}={browser.cookies[settings.SESSION_COOKIE_NAME].value}"
+        yield {"id": family.pk, "recipient": members[ROSE].pk, "cookie": cookie}
+
+
+if __name__ == "__main__":
+    from django.conf import settings
+
+    settings.TASKS_RUN_INLINE, settings.SMS_CARRIER = True, "careportal.sandbox.texts.SandboxCarrier"
+    django.setup()
+    families, cases, clinic = sys.argv[1:]
+    print(json.dumps(list(populate(script.Plan(int(families), int(cases)), clinic))))

@@ -1,0 +1,107 @@
+"""One fault run, from an empty database to its evidence."""
+
+import json
+import tempfile
+import time
+from collections import Counter
+from contextlib import ExitStack
+
+from tests.benchmarks.harness import in_portal
+from tests.faults import providers, script, verdict
+from tests.faults.cluster import Cluster
+from tests.faults.dice import Dice
+from tests.faults.network import Network, Timetable
+from tests.faults.people import People
+from tests.support import receivers
+from tests.support.processes import Installation, eventually, fresh_database, own_redis
+
+STORED = {
+    "note": "SELECT family_id FROM families_note",
+    "reminder": "SELECT family_id FROM families_reminder",
+    "shift": "SELECT family_id FROM families_shift WHERE title = 'Visit'",
+    "dose": f"SELECT family_id FROM families_historicalmedication WHERE dose = '{script.NEW_DOSE}'",
+    "check-in": "SELECT family_id FROM checkins_checkin WHERE status = 'completed'",
+}
+#: Anything that could yet be sent. An effect that Twilio is known to have is only waiting for its receipt.
+UNFINISHED = """
+    SELECT 'turn', id, state FROM agent_turn WHERE state <> 'done'
+    UNION ALL SELECT kind, id, state FROM approvals_effect
+    WHERE state IN ('ready', 'sending') OR (state = 'checking' AND reference = '')
+"""
+
+
+def run(plan, logs, database_server=None, say=lambda progress: None):
+    """Scaled on a database server, and embedded without. Returns the evidence and a count of the faults."""
+    dice = Dice(plan.seed)
+    with ExitStack() as stack:
+        twilio, clinic = (stack.enter_context(each(dice)) for each in (providers.Twilio, providers.Clinic))
+        for server in (twilio, clinic):
+            stack.callback(server.shutdown)
+        mail = stack.enter_context(providers.Mail(dice))
+        environment, queue = twilio.environment | receivers.ENVIRONMENT | {"EMAIL_URL": mail.url}, None
+        if database_server:
+            queue = stack.enter_context(own_redis())
+            environment |= {
+                "DATABASE_URL": stack.enter_context(fresh_database(database_server)),
+                "REDIS_URL": queue.url,
+            }
+        module = "tests.faults.hurried" if plan.is_hurried else "careportal"
+        installation = Installation(stack.enter_context(tempfile.TemporaryDirectory()), module, **environment)
+
+        say(f"Making {plan.families + plan.cases} families")
+        for family in plan.tools:
+            clinic.register(family)
+        sizes = map(str, (plan.families, plan.cases))
+        families = json.loads(in_portal(installation, "-m", "tests.faults.population", *sizes, clinic.url))
+
+        say("Starting the portal")
+        timetable = stack.enter_context(Timetable())
+        cluster = stack.enter_context(Cluster(installation, queue, logs, dice, plan.seconds_without_redis))
+        people = People(plan, families, twilio, Network(cluster, timetable, dice))
+        cluster.wait_until_up()
+        eventually(lambda: twilio.was_polled)  # The portal looks for no missed text from before its first poll.
+
+        people.begin()
+        _break_things(plan, cluster, people, say)
+        dice.is_calm, deadline = True, time.monotonic() + plan.seconds_to_recover
+        cluster.wait_until_up()
+        while True:
+            is_idle, evidence = timetable.is_idle(), _gather(people, cluster, clinic, mail)
+            outstanding = verdict.violations(verdict.judge(evidence))
+            if (is_idle and not outstanding) or (left := deadline - time.monotonic()) < 0:
+                return evidence, dice.faults
+            say(f"Recovering, for {left:.0f} s more at most: {len(outstanding)} outstanding")
+            time.sleep(0.5 if plan.is_hurried else 5)
+
+
+def _break_things(plan, cluster, people, say):
+    started = time.monotonic()
+    for name, inflict in cluster.faults():
+        time.sleep(plan.seconds_between_faults * cluster.dice.random.uniform(0.5, 1.5))
+        if (elapsed := time.monotonic() - started) > plan.seconds and name in cluster.dice.faults:
+            return
+        say(f"{elapsed:3.0f} s, {len(people.texted)} texts, {len(people.rung)} calls: {name}")
+        inflict()
+        cluster.dice.count(name)
+
+
+def _gather(people, cluster, clinic, mail):
+    numbers = {family["id"]: number for number, family in enumerate(people.families)}
+    counters = {"book": clinic.bookings, "upload": clinic.uploads, "email": lambda n: len(mail.to(script.desk(n)))}
+    cases = cluster.query("SELECT family_id, state FROM cases_case WHERE kind IN ('referral', 'records_request')")
+    return verdict.Evidence(
+        people.plan,
+        # Read before the receivers, so that nothing can leave unseen between the two.
+        unfinished=[" ".join(map(str, row)) for row in cluster.query(UNFINISHED)],
+        texted=list(people.texted),
+        messages=[each for each in people.twilio.messages if "at" in each],
+        calls=list(people.twilio.calls),
+        unreadable=set(people.twilio.unreadable),
+        finished_calls=set(people.finished_calls),
+        falls=set(people.falls),
+        received={family: counters[tool](family) for family, tool in people.plan.tools.items()},
+        cases={numbers[family]: state for family, state in cases},
+        stored=Counter((numbers[row[0]], change) for change, sql in STORED.items() for row in cluster.query(sql)),
+        died=cluster.died | {process.name for process in cluster.processes if process.has_ended},
+        slowest_answer=cluster.slowest_answer,
+    )
