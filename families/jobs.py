@@ -1,9 +1,11 @@
 """Background work. Due times live in rows, and a sweep every second queues whatever the queue has lost."""
 
 import logging
+import time
 from collections.abc import Callable
 from datetime import timedelta
 from enum import StrEnum, auto
+from functools import partial
 from typing import Any, TypeVar
 
 from celery import Task, shared_task
@@ -35,22 +37,36 @@ class Lane(StrEnum):
 _PATIENCE = {Lane.ALERTS: timedelta(seconds=2)}
 _USUAL_PATIENCE = timedelta(seconds=10)
 
+
+class _Publisher:
+    """After a failure it leaves the queue alone for as long as the failure took.
+
+    A queue that refuses is tried again at once. One that hangs costs a webhook one time-out, not one for each hint.
+    """
+
+    rests_until = 0.0
+
+    def publish(self, task: Task, args: tuple[Any, ...], lane: Lane) -> None:
+        if (started := time.monotonic()) < self.rests_until:
+            return
+        try:
+            task.apply_async(args, queue=lane.value, retry=False)
+        except Exception as error:
+            if task.app.conf.task_always_eager:
+                raise
+            now = time.monotonic()
+            self.rests_until = now + (now - started)
+            logger.warning("Could not queue %s (%s); the sweep will", task.name, type(error).__name__)
+
+
+_publisher = _Publisher()
 _sweeps: list[Callable[[], None]] = []
 _periodic: dict[Task, timedelta] = {}
 
 
 def enqueue(task: Task, *args: Any, lane: Lane) -> None:
     """Hint, once this transaction commits, that there is work. Tasks take ids and are safe to run twice."""
-
-    def publish() -> None:
-        try:
-            task.apply_async(args, queue=lane.value, retry=False)
-        except Exception as error:
-            if task.app.conf.task_always_eager:
-                raise
-            logger.warning("Could not queue %s (%s); the sweep will", task.name, type(error).__name__)
-
-    transaction.on_commit(publish)
+    transaction.on_commit(partial(_publisher.publish, task, args, lane))
 
 
 def enqueue_due(rows: QuerySet[Any], task: Task, lane: Lane) -> None:

@@ -40,6 +40,23 @@ def test_a_lost_hint_is_queued_again_but_not_every_second(world):
     assert task.apply_async.call_args.args == ((question.pk,),)
 
 
+def test_a_queue_that_hangs_is_waited_for_once_and_tried_again_later(world, monkeypatch):
+    def hang(*args, **kwargs):
+        time.monotonic.return_value += 5
+        raise TimeoutError
+
+    time, task = Mock(**{"monotonic.return_value": 100}), Mock(**{"app.conf.task_always_eager": False})
+    task.apply_async.side_effect = hang
+    monkeypatch.setattr(jobs, "time", time)
+    monkeypatch.setattr(jobs, "_publisher", jobs._Publisher())
+    for seconds, tries in ((0, 1), (4, 1), (1, 2)):
+        time.monotonic.return_value += seconds
+        with world.committed():
+            for pk in range(3):
+                jobs.enqueue(task, pk, lane=jobs.Lane.ALERTS)
+        assert task.apply_async.call_count == tries
+
+
 def test_a_periodic_task_is_queued_once_a_period_however_many_sweeps(world, monkeypatch):
     task = Mock()
     task.name = "hourly"
