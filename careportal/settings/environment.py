@@ -100,7 +100,7 @@ def database(directory: Path) -> dict[str, Any]:
         config = environ.Env.db_url_config(address)
         pool = {"min_size": 2, "max_size": number("CAREPORTAL_DATABASE_POOL", 20), "timeout": 10}
         options = {"connect_timeout": 5, **config.get("OPTIONS", {}), "pool": pool}
-        return config | {"CONN_HEALTH_CHECKS": True, "OPTIONS": options}
+        return config | {"ENGINE": "careportal.runtime.postgresql", "OPTIONS": options}
     return sqlite(directory)
 
 
