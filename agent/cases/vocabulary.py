@@ -49,7 +49,7 @@ _SERVICES = {
 
 RECORDS = {
     Kind.MEDICATION_LIST: (
-        r"(?:medication|medicine|meds?) (?:list|record)|list of (?:\w+ ){0,3}(?:medications|medicines|meds)"
+        r"(?:medication|medicine|meds?) (?:list|record)|list of (?:\S+ ){0,3}(?:medications|medicines|meds)"
         r"|(?:current|active) medications"
     ),
     Kind.DISCHARGE_SUMMARY: r"discharge (?:summary|summaries|papers|paperwork|note|letter|report)",
