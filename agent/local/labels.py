@@ -46,6 +46,19 @@ _SLOT_NAMES = {
 }
 INTENTS = tuple(Intent)
 SLOTS_OF = {intent: frozenset(map(Slot, _SLOT_NAMES.get(intent, "").split())) for intent in INTENTS}
+
+#: Intents that are settled against the family's records, so that doubt between them needs no question.
+_ALIKE = (
+    {Intent.ADD_SHIFT, Intent.TAKE_SHIFT, Intent.ASSIGN_SHIFT, Intent.ADD_RIDE},
+    {Intent.DROP_SHIFT, Intent.AWAY},
+    {Intent.MOVE_SHIFT, Intent.MOVE_APPOINTMENT},
+    {Intent.CANCEL_SHIFT, Intent.CANCEL_APPOINTMENT},
+    {Intent.START_MEDICINE, Intent.CHANGE_MEDICINE},
+    {Intent.ASK_SCHEDULE, Intent.ASK_GAPS, Intent.ASK_APPOINTMENTS},
+    {Intent.NOTE, Intent.CORRECT},
+)
+GROUP_OF = {intent: frozenset(next((group for group in _ALIKE if intent in group), {intent})) for intent in INTENTS}
+#: Intents that change a record or text someone, and so must clear a higher bar.
 WRITES = frozenset(intent for intent in INTENTS if not intent.startswith("ask_")) - {Intent.THANKS, Intent.OTHER}
 
 #: A word is outside every span, begins one, or goes on with one.

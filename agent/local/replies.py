@@ -9,6 +9,18 @@ from checkins.extraction import Extraction, Flag, Status
 from checkins.extraction.words import plain
 from checkins.scripts.model import Question, QuestionType
 
+# An id fixes what a question means however a script words it, and a short cue leaves the model less to misread.
+_CUES = {
+    ("slept_well", QuestionType.YES_NO): "slept well?",
+    ("took_meds", QuestionType.YES_NO): "taken pills?",
+    ("has_eaten", QuestionType.YES_NO): "eaten?",
+    ("in_pain", QuestionType.YES_NO): "any pain?",
+    ("had_fall", QuestionType.YES_NO): "fallen?",
+    ("pain_level", QuestionType.SCALE): "pain score?",
+    ("mood", QuestionType.SCALE): "mood?",
+    ("day_of_week", QuestionType.DAY_OF_WEEK): "what day?",
+    ("pain_where", QuestionType.TEXT): "hurts where?",
+}
 # On these scales the model knows what words are worth, such as "none" or "so-so".
 _TAUGHT_SCALES = {("mood", 1, 5), ("pain_level", 0, 10)}
 
@@ -16,7 +28,12 @@ _TAUGHT_SCALES = {("mood", 1, 5), ("pain_level", 0, 10)}
 def extract(question: Question, reply: str, today: date, so_far: Extraction) -> Extraction:
     """An `Extractor`. It names the flags that it finds, and an answer only when sure of it."""
     model = current()
-    return decide(question, reply, model.run(reply, question.ask), model.thresholds)
+    return decide(question, reply, model.run(reply, wording(question)), model.thresholds)
+
+
+def wording(question: Question) -> str:
+    """The question as the model is shown it."""
+    return _CUES.get((question.id, question.type), question.ask)
 
 
 def decide(question: Question, reply: str, output: Output, thresholds: Thresholds) -> Extraction:

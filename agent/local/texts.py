@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from agent.local import spans
-from agent.local.labels import INTENTS, WRITES
+from agent.local.labels import GROUP_OF, INTENTS, WRITES
 from agent.local.model import Output, current, softmax
 from agent.local.thresholds import Thresholds, raised
 from agent.requests import Request
@@ -17,7 +17,7 @@ _TELLING_WORDS = 40
 
 @dataclass(frozen=True)
 class Part:
-    """One request's stretch of a text. `probability` and `is_sure` are about the first reading."""
+    """One request's stretch of a text. `probability` and `is_sure` are about the first reading's `GROUP_OF`."""
 
     text: str
     readings: tuple[Request, ...]
@@ -64,6 +64,6 @@ def _part(text: str, output: Output, stretch: slice, thresholds: Thresholds) -> 
     first, second = probabilities.argsort()[::-1][:2]
     intents = [INTENTS[first], INTENTS[second]] if probabilities[second] >= PLAUSIBLE else [INTENTS[first]]
     readings = tuple(Request(intent, spans.find(intent, text, words, output.tags[stretch]), said) for intent in intents)
-    probability = float(probabilities[first])
+    probability = sum(float(probabilities[INTENTS.index(alike)]) for alike in GROUP_OF[intents[0]])
     needed = thresholds.write if intents[0] in WRITES else thresholds.other_intent
     return Part(said, readings, probability, probability >= needed)

@@ -15,9 +15,22 @@ from checkins.scripts.model import WEEKDAYS, QuestionType
 _PEOPLE = (Slot.PERSON, Slot.TO, Slot.STANDBY)
 _NOT_A_NAME = any_of(r"i|me|my|mine|myself|im|ill|we|us|our|every\w+|all|team|family|he|she|her|him|his|they|them")
 _WEEKDAY = re.compile("|".join(WEEKDAYS), re.IGNORECASE)
+_NEXT_DOOR = re.compile("yesterday|tomorrow|after|before", re.IGNORECASE)
 # "No, pain in my hip" needs its comma.
 _PUNCTUATION = re.compile(r"(?:(?<![Nn]o)[,.]|[!?;]|[,.](?= I\b|$))+(?= |$)")
-_JOINS = (". ", ". ", ", ", " ", " ", " and ", ", and ", ". also ", " also ", ". oh and ", " & ", ". btw ", " plus ")
+_JOINS = (
+    *[". ", " "] * 4,
+    ", ",
+    " and ",
+    ", and ",
+    " but ",
+    ". also ",
+    " also ",
+    ". oh and ",
+    " & ",
+    ". btw ",
+    " plus ",
+)
 _GREETINGS = ("hi ", "hey ", "hey, ", "ok ", "ok so ", "morning! ", "hello, ", "oh ", "sorry, ", "btw ", "also ")
 _SIGN_OFFS = (" thanks", " thx", ", thank you", " pls", " x", " 🙏", "!", ".", " ty")
 _HESITATIONS = ("oh ", "well, ", "um ", "uh, ", "oh, well, ", "hmm, ", "ah ", "let me see, ")
@@ -51,8 +64,9 @@ class Augmenter:
 
     def texts(self) -> list[Text]:
         texts = [self._swap_spans(text) for text in self._corpus.texts]
-        texts += [self._join_requests() for _ in range(len(texts) // 9)]
-        texts += [self._bury_in_small_talk() for _ in range(len(texts) // 60)]
+        texts += [self._join_requests() for _ in range(len(self._corpus.texts) // 7)]
+        texts += [self._add_aside() for _ in range(len(self._corpus.texts) // 14)]
+        texts += [self._bury_in_small_talk() for _ in range(len(self._corpus.texts) // 40)]
         return [self._retype(text) for text in texts]
 
     def replies(self) -> list[Reply]:
@@ -76,8 +90,8 @@ class Augmenter:
 
     def _join_requests(self) -> Text:
         texts = [self._swap_spans(self._random.choice(self._requests)) for _ in range(3 if self._chance(0.15) else 2)]
-        if self._chance(0.12):
-            texts[0] = self._random.choice(self._remarks)
+        if self._chance(0.06):
+            texts[0] = self._bury_in_small_talk()
         requests = [texts[0].requests[0]]
         flags = texts[0].flags
         for text in texts[1:]:
@@ -91,6 +105,19 @@ class Augmenter:
             requests.append(replace(request, pieces=(Piece(link), *request.pieces)))
             flags |= text.flags
         return Text(tuple(requests), flags)
+
+    def _add_aside(self) -> Text:
+        """A chatty sentence before or after a request leaves it the same request."""
+        text = self._swap_spans(self._random.choice(self._requests))
+        [request] = text.requests
+        aside = self._random.choice(self._small_talk).text.rstrip(".")
+        if request.pieces[0].slot is not Slot.WORDS and self._chance(0.7):
+            pieces = (Piece(aside + (". " if aside[-1:].isalnum() else " ")), *request.pieces)
+        elif request.pieces[-1].slot is not Slot.WORDS:
+            pieces = (*request.pieces, Piece((". " if request.text[-1].isalnum() else " ") + aside))
+        else:
+            return text
+        return replace(text, requests=(replace(request, pieces=pieces),))
 
     def _bury_in_small_talk(self) -> Text:
         texts = [
@@ -127,9 +154,9 @@ class Augmenter:
         return head + self._random.choice((following, following + letter, letter * 2 + following)) + tail
 
     def _swap_value(self, reply: Reply) -> Reply | None:
-        """The same reply about another day or number, if it names its answer."""
-        if reply.answer in WEEKDAYS and reply.answer in reply.text.lower():
-            shift = self._random.randrange(1, 7)
+        """The same reply about another day or number, if it names or counts to its answer."""
+        if reply.answer in WEEKDAYS and (reply.answer in reply.text.lower() or _NEXT_DOOR.search(reply.text)):
+            shift = self._random.randrange(1, 7) if _WEEKDAY.search(reply.text) else 0
 
             def later(day: str) -> str:
                 return WEEKDAYS[(WEEKDAYS.index(day.lower()) + shift) % 7]
@@ -156,8 +183,8 @@ class Augmenter:
             fits_any = reply.answer in STATUSES[2:] or _TOPIC_FREE.fullmatch(plain(reply.text))
             if fits_any and not reply.flags:
                 question = self._random.choice(self._custom if self._custom and self._chance(0.4) else self._yes_no)
-        if question.id in PHRASINGS and self._chance(0.5):
-            question = question.model_copy(update={"ask": self._random.choice(PHRASINGS[question.id])})
+        if question.id in PHRASINGS and self._chance(0.4 if question.id == "anything_else" else 0.15):
+            question = question.model_copy(update={"id": "custom", "ask": self._random.choice(PHRASINGS[question.id])})
         return replace(reply, question=question)
 
     def _retell(self, reply: Reply) -> Reply:

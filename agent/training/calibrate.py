@@ -8,13 +8,13 @@ from agent.local.thresholds import Thresholds
 from agent.training.corpus import Reply, Text
 from agent.training.measure import URGENT, Trial, score_replies, score_texts
 
-# Each budget is tighter than what the product should achieve, since other people's words will go worse.
-WRONG_VALUES = 0.012
+# Shares of the calibration examples. Wrong values are counted on the tricky replies alone, where they are commonest.
+WRONG_VALUES = 0.02
 FALSE_EMERGENCIES = 0.008
 NEEDLESS_CONCERN_TRICKY = 0.05
 NEEDLESS_CONCERN_EVERYDAY = 0.003
-NEEDLESS_CONCERN_TEXTS = 0.01
-WRONG_SURE_WRITES = 0.008
+NEEDLESS_CONCERN_TEXTS = 0.002
+WRONG_SURE_WRITES = 0.01
 WRONG_SURE_OTHER_INTENTS = 0.025
 
 Cases = Sequence[tuple[Reply | Text, Output]]
@@ -30,8 +30,8 @@ def calibrate(trial: Trial) -> Thresholds:
         _flag_threshold(trial.everyday, "concern", NEEDLESS_CONCERN_EVERYDAY, floor=0.02),
     )
     text_flags = lesser | {
-        "emergency": _flag_threshold(trial.texts, "emergency", FALSE_EMERGENCIES / 4, floor=0.7),
-        "concern": _flag_threshold(trial.texts, "concern", NEEDLESS_CONCERN_TEXTS, floor=0.1),
+        "emergency": _flag_threshold(trial.texts, "emergency", FALSE_EMERGENCIES / 4, floor=0.9),
+        "concern": _flag_threshold(trial.texts, "concern", NEEDLESS_CONCERN_TEXTS, floor=0.5),
     }
     start = Thresholds(reply_flags=reply_flags, text_flags=text_flags, answer=1, stop=1, write=1, other_intent=1)
 
@@ -44,7 +44,7 @@ def calibrate(trial: Trial) -> Thresholds:
     settled = {
         "answer": _lowest(lambda at: reply_rate("wrong value", trial.tricky, answer=at) <= WRONG_VALUES, floor=0.6),
         "stop": _lowest(lambda at: not reply_rate("wrong stop", replies, stop=at), floor=0.85),
-        "write": _lowest(lambda at: text_rate("wrong sure write", write=at) <= WRONG_SURE_WRITES, floor=0.7),
+        "write": _lowest(lambda at: text_rate("wrong sure write", write=at) <= WRONG_SURE_WRITES, floor=0.8),
         "other_intent": _lowest(
             lambda at: text_rate("wrong sure other intent", other_intent=at) <= WRONG_SURE_OTHER_INTENTS, floor=0.6
         ),

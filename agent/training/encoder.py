@@ -10,7 +10,7 @@ import torch
 from huggingface_hub import hf_hub_download
 from safetensors.torch import load_file
 from torch import Tensor, nn
-from torch.nn.functional import dropout, gelu, scaled_dot_product_attention
+from torch.nn.functional import dropout, gelu
 
 DROPOUT = 0.1
 _EPSILON = 1e-12
@@ -67,7 +67,11 @@ class _Layer(nn.Module):
             project(hidden).reshape(*hidden.shape[:2], *self.head_shape).transpose(1, 2)
             for project in self.attention["self"].children()
         )
-        attended = scaled_dot_product_attention(query, key, value, mask).transpose(1, 2).flatten(2)
+        # On short inputs and a CPU, torch's fused attention trains far more slowly than this.
+        scores = query @ key.transpose(2, 3) / self.head_shape[1] ** 0.5
+        if mask is not None:
+            scores = scores.masked_fill(~mask, -torch.inf)
+        attended = (scores.softmax(dim=-1) @ value).transpose(1, 2).flatten(2)
         hidden = self.attention["output"](attended, hidden)
         return self.output(gelu(self.intermediate["dense"](hidden)), hidden)
 

@@ -19,8 +19,8 @@ logger = logging.getLogger(__name__)
 
 SEED = 0
 BATCH = 32
-ENCODER_RATE = 1.2e-4
-HEAD_RATE = 2e-3
+ENCODER_RATE = 1.6e-4
+HEAD_RATE = 3e-3
 WARM_UP = 0.06
 SMOOTHING = 0.04
 FLAG_SMOOTHING = 0.004
@@ -80,7 +80,8 @@ def _loss(batch: list[Target], flags: Tensor, answers: Tensor, intents: Tensor, 
     for example, logits in zip(batch, answers, strict=True):
         if example.answer is not None:
             answer = torch.tensor(example.possible_answers.index(example.answer))
-            loss = loss + cross_entropy(logits[list(example.possible_answers)], answer, label_smoothing=SMOOTHING)
+            possible = logits[list(example.possible_answers)]
+            loss = loss + 1.5 * cross_entropy(possible, answer, label_smoothing=SMOOTHING)
     if any(example.requests for example in batch):
         loss = loss + _request_loss(batch, intents, tags, starts)
     return loss / BATCH
@@ -98,6 +99,6 @@ def _request_loss(batch: list[Target], intents: Tensor, tags: Tensor, starts: Te
     wanted_starts = torch.tensor([float((row, column) in later) for row, column, _ in words])
     return (
         cross_entropy(torch.stack(pooled), torch.tensor(wanted_intents), label_smoothing=SMOOTHING, reduction="sum")
-        + 0.2 * cross_entropy(tags[rows, columns], torch.tensor(wanted_tags), label_smoothing=0.01, reduction="sum")
+        + 0.3 * cross_entropy(tags[rows, columns], torch.tensor(wanted_tags), label_smoothing=0.01, reduction="sum")
         + 0.4 * binary_cross_entropy_with_logits(starts[rows, columns, 0], wanted_starts, reduction="sum")
     )

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from datetime import date
 
 from agent.local import replies, texts
-from agent.local.labels import WRITES
+from agent.local.labels import GROUP_OF, WRITES
 from agent.local.model import Model, Output
 from agent.local.thresholds import Thresholds, raised
 from agent.requests import Intent, Slot
@@ -41,7 +41,7 @@ class Trial:
 
     def __init__(self, model: Model, corpus: Corpus) -> None:
         everyday = set(corpus.everyday)
-        heard = [(reply, model.run(reply.text, reply.question.ask)) for reply in corpus.replies]
+        heard = [(reply, model.run(reply.text, replies.wording(reply.question))) for reply in corpus.replies]
         self.tricky = [(reply, output) for reply, output in heard if reply not in everyday]
         self.everyday = [(reply, output) for reply, output in heard if reply in everyday]
         self.texts = [(text, model.run(text.text)) for text in corpus.texts]
@@ -77,16 +77,17 @@ def score_texts(cases: Iterable[tuple[Text, Output]], thresholds: Thresholds) ->
         flags = raised(output.flags, thresholds.text_flags)
         are_flags_right = _count_flags(tally, text.flags, flags)
         wanted = [request.intent for request in text.requests]
+        acceptable = {alike for intent in wanted for alike in GROUP_OF[intent]}
         found = [part.readings[0].intent for part in parts]
-        are_intents_right = _without_chatter(found) == _without_chatter(wanted)
+        are_intents_right = _groups(found) == _groups(wanted)
         sure = {part.readings[0].intent for part in parts if part.is_sure}
-        offered = {reading.intent for part in parts for reading in part.readings}
+        offered = [reading.intent for part in parts for reading in part.readings]
         tally.count("intents right", are_intents_right)
         tally.count("intents right and sure", are_intents_right and all(part.is_sure for part in parts))
-        tally.count("intents among the readings", offered.issuperset(_without_chatter(wanted)))
-        tally.count("wrong sure write", (sure & WRITES).difference(wanted))
-        tally.count("wrong sure other intent", (sure - WRITES).difference(wanted))
-        if not _without_chatter(wanted) and not text.flags:
+        tally.count("intents among the readings", set(_groups(offered)).issuperset(_groups(wanted)))
+        tally.count("wrong sure write", (sure & WRITES) - acceptable)
+        tally.count("wrong sure other intent", sure - WRITES - acceptable)
+        if not _groups(wanted) and not text.flags:
             tally.count("chatter read as a sure write", sure & WRITES)
         wanted_spans = _span_words(span for request in text.requests for span in request.slots)
         found_spans = _span_words(span for part in parts for span in part.readings[0].slots)
@@ -130,8 +131,9 @@ def _count_flags(tally: Tally, wanted: frozenset[str], found: frozenset[str]) ->
     return found - {"concern"} == wanted
 
 
-def _without_chatter(intents: list[Intent]) -> list[Intent]:
-    return [intent for intent in intents if intent not in (Intent.OTHER, Intent.THANKS)]
+def _groups(intents: list[Intent]) -> list[frozenset[Intent]]:
+    """What is asked for. Chatter asks for nothing."""
+    return [GROUP_OF[intent] for intent in intents if intent not in (Intent.OTHER, Intent.THANKS)]
 
 
 def _span_words(spans: Iterable[tuple[Slot, str]]) -> dict[str, str]:

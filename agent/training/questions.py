@@ -2,7 +2,7 @@
 
 from checkins.scripts.model import Question, QuestionType
 
-#: The first phrasing is the one that is measured.
+#: The first is the bundled wording. The others stand for scripts that ask the same under an id of their own.
 PHRASINGS = {
     "slept_well": (
         "Did you sleep well?",
@@ -55,6 +55,7 @@ PHRASINGS = {
     "pain_where": ("Where is the pain?", "Where does it hurt?"),
     "anything_else": (
         "What would you like me to tell your family?",
+        "Is there anything else?",
         "Is there anything else you would like to tell me?",
         "Anything to pass on?",
     ),

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from agent.local.labels import ANSWERS, ANSWERS_TO, FLAGS, INTENTS, TAGS, TEXT_FLAGS
+from agent.local.replies import wording
 from agent.local.tokens import Frame, Vocabulary
 from agent.training.corpus import UNLABELLED, Reply, Text
 
@@ -23,7 +24,7 @@ class Target:
 
 
 def for_reply(reply: Reply, vocabulary: Vocabulary) -> Target:
-    frame = vocabulary.frame(vocabulary.split(reply.text).ids[:MAX_TOKENS], reply.question.ask)
+    frame = vocabulary.frame(vocabulary.split(reply.text).ids[:MAX_TOKENS], wording(reply.question))
     answer = None if reply.answer == UNLABELLED else ANSWERS.index(reply.answer)
     return Target(frame, _flags(reply.flags, FLAGS), answer, tuple(map(ANSWERS.index, ANSWERS_TO[reply.question.type])))
 
