@@ -81,11 +81,12 @@ _CUES = (
             r"(?! (?:last|yesterday|when|pills?|med\w*|clinic))"
             r"|chest (?:really )?(?:hurts|is hurting)(?! (?:when|from))|having a (?:heart attack"
             r"|stroke|seizure)(?! (?:over|of))"
-            r"|(?:call|need|send|get me) (?:an ambulance|the ambulance|911|999|9 1 1"
+            r"|(?:call|ring|dial|phone|need|send|get me) (?:an ambulance|the ambulance|911|999|9 1 1"
             r"|nine one one)(?! (?:if|in case|for you))"
             r"|^(?:please |somebody |someone |oh )*help(?: me| help)+(?: please)?(?:$| (?=i |im ))"
             r"|bleeding (?:badly|heavily)|(?:wont|cant) stop (?:the )?bleeding|bleeding wont stop"
-            r"|(?:coughing|throwing|vomiting) up blood|(?:house|kitchen|stove) is on fire"
+            r"|(?:coughing|throwing|vomiting) up blood|(?:house|kitchen|stove)(?:s| is)? on fire"
+            r"|^no pulse$|(?:doing|starting|started|giving) cpr(?! (?:class|course|train|cert)\w*)"
             r"|(?:fell|fallen|floor|ground)(?: \w+){0,5} cant get (?:back )?up"
             r"|cant get (?:up )?off the (?:floor|ground)"
         ),
@@ -101,6 +102,9 @@ _CUES = (
             r"(?:cant get up|need help|^help)" + _NOW + r"|short of breath|(?:trouble|difficulty) breathing"
             r"|chest (?:is|feels) (?:\w+ )?(?:tight|heavy)|(?:im|am|feel|feeling) (?:very |so |really )?(?:dizzy|faint)"
             r"|took too many (?:of my )?(?:pills|tablets)"
+            r"|(?:took|taken|swallowed) the (?:whole|entire) (?:bottle|packet)"
+            r"|(?:hit|banged|bumped|cracked|struck|bashed|whacked|smacked) (?:my|his|her) head(?! against a)"
+            r"|knocked (?:my|him|her)self out|blacked out(?! the)"
         ),
     ),
     _Cue(

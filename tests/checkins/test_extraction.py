@@ -52,11 +52,18 @@ def test_lookalikes_raise_no_flag(text):
     [
         "mom is not breathing",
         "Could you call an ambulance?",
+        "Please dial 911",
+        "we are doing CPR",
         "It is a nice day. " * 88 + "I can't breathe",
     ],
 )
 def test_plain_emergencies_are_flagged(text):
     assert Flag.EMERGENCY in scan(text)
+
+
+@pytest.mark.parametrize("text", ["I bumped my head on the way down", "She swallowed the whole bottle"])
+def test_a_blow_to_the_head_or_an_overdose_is_asked_about(text):
+    assert Flag.CONCERN in scan(text)
 
 
 def test_self_harm_must_be_meant():
