@@ -27,7 +27,7 @@ def read(papers: list[Paper], patients: list[str], today: date, zone: tzinfo) ->
 
 def _read_prose(papers: list[Paper], patients: list[str], today: date) -> Reading:
     texts = {paper.document_id: passages(paper) for paper in papers}
-    records = {pk: kind for pk, text in texts.items() if (kind := letters.record_kind(text))}
+    records = {pk: heading for pk, text in texts.items() if (heading := letters.record_kind(text))}
     # Records that came with a letter say whose they are, but the letter says what to do.
     prose = [text for pk, text in texts.items() if pk not in records] or list(texts.values())
     letter = [passage for text in prose for passage in text]
