@@ -1,7 +1,7 @@
 """Reads a calendar in a process of its own.
 
-A repeat rule can search for thousands of years without finding a day, and only a process can be stopped in the middle
-of that. icalendar also remembers a file's own time zones for good, which must not reach the next family's file.
+Repeat rules can take any time to work out, and only a process can be stopped in the middle of one.
+icalendar also remembers a file's own time zones for good, which must not reach the next family's file.
 """
 
 import subprocess

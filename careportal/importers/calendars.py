@@ -1,6 +1,7 @@
 """Appointments from iCalendar, with repeats written out for a year ahead."""
 
 import re
+from calendar import monthrange
 from collections import defaultdict
 from datetime import UTC, date, datetime, time, timedelta
 from functools import cache
@@ -8,7 +9,8 @@ from typing import Any
 from zoneinfo import ZoneInfo, available_timezones
 
 import recurring_ical_events
-from icalendar import Calendar
+from dateutil.rrule import rrulestr
+from icalendar import Calendar, vRecur
 
 from careportal.importers.reading import Reading, Unusable, appointment, lines_of, tidy
 from careportal.importers.zones import zone_displayed_as
@@ -19,6 +21,8 @@ MAX_EVENTS = 5000
 MAX_DATES = 20_000
 HORIZON = timedelta(days=365)
 MOST_PER_DAY = 6
+#: One whole cycle of weekdays and leap years, with another left to search.
+_LATE_YEARS = range(9944, 9972)
 _TIMES = ("DTSTART", "DTEND", "RECURRENCE-ID", "EXDATE", "RDATE")
 _CALLED_OFF = re.compile(r"cancell?ed( event)?:", re.IGNORECASE)
 
@@ -59,6 +63,13 @@ def _title(event: Event) -> str:
 
 def _repeats(event: Event) -> bool:
     return "RRULE" in event or "RDATE" in event
+
+
+def _finds_a_day(rule: vRecur, start: date) -> bool:
+    """dateutil would search on until the year 9999, so the rule is tried from a like year close to it."""
+    twin = next(year for year in _LATE_YEARS if monthrange(year, 2) == monthrange(start.year, 2))
+    endless = vRecur({part: value for part, value in rule.items() if part not in ("COUNT", "UNTIL")})
+    return any(rrulestr(endless.to_ical().decode(), dtstart=datetime(twin, start.month, start.day)))
 
 
 class _Diary:
@@ -179,6 +190,8 @@ class _Diary:
                 raise Unusable("It repeats by the hour or faster.")
             if min(rule.get("INTERVAL", [1])) < 1:
                 raise Unusable("Its repeat rule never moves on.")
+            if not _finds_a_day(rule, event.start):
+                raise Unusable("Its repeat rule never falls on a real day.")
 
     def _settle_zones(self, event: Event) -> None:
         """icalendar reads a time in a zone that it does not know as having none, which would shift it silently."""

@@ -58,6 +58,8 @@ def test_how_a_zone_was_read_is_said(read, zone, start, note):
         (f"{START}\nRRULE:FREQ=SECONDLY", "by the hour or faster"),
         (f"{START}\nRRULE:FREQ=DAILY;BYHOUR=1,2,3;BYMINUTE=1,2,3", "by the hour or faster"),
         (f"{START}\nRRULE:FREQ=DAILY;INTERVAL=0", "never moves on"),
+        (f"{START}\nRRULE:FREQ=DAILY;BYMONTH=2;BYMONTHDAY=30", "never falls on a real day"),
+        (f"{START}\nRRULE:FREQ=DAILY;INTERVAL=7;BYDAY=WE;COUNT=3", "never falls on a real day"),
         (f"{START}\nRRULE:COUNT=2", "cannot be read"),
         (f"{START}\nRRULE:FREQ=DAILY\nSTATUS:CANCELLED", "cancelled"),
     ],
@@ -66,6 +68,12 @@ def test_a_bad_event_is_reported_and_spoils_no_other(read, lines, why):
     reading = read(calendar(lines, START))
     assert starts(reading) == ["2027-02-02T09:00"]
     assert why in reading.left_out[0].why
+
+
+def test_rare_repeats_are_still_read(read):
+    leap_day = "DTSTART:20240229T150000Z\nRRULE:FREQ=YEARLY\nRDATE:20270401T150000Z"
+    fortnightly = f"{START}\nRRULE:FREQ=DAILY;INTERVAL=14;BYDAY=TU;COUNT=2"
+    assert starts(read(calendar(leap_day, fortnightly))) == ["2027-02-02T09:00", "2027-02-16T09:00", "2027-04-01T11:00"]
 
 
 def test_a_cancellation_notice_adds_nothing(read):
@@ -86,7 +94,7 @@ def test_limits(read, monkeypatch):
         read(calendar(f"{START}\nRRULE:FREQ=WEEKLY"))
 
 
-def test_a_rule_that_never_finds_a_day_is_stopped(monkeypatch):
-    monkeypatch.setattr(apart, "MAX_SECONDS", 0.1)
+def test_a_reading_that_takes_too_long_is_stopped(monkeypatch):
+    monkeypatch.setattr(apart, "MAX_SECONDS", 0.01)
     with pytest.raises(InputError, match="seconds to work out"):
-        apart.read_calendar(calendar(f"{START}\nRRULE:FREQ=DAILY;BYMONTH=2;BYMONTHDAY=30"), cast.ZONE, cast.NOW)
+        apart.read_calendar(calendar(f"{START}\nRRULE:FREQ=DAILY"), cast.ZONE, cast.NOW)
