@@ -8,6 +8,7 @@ from approvals.change import Change, Invalid, Scope
 from approvals.policy import Needs
 from careportal.accounts import belongings, codes, sessions, trail
 from careportal.accounts.models import SignInNumber
+from careportal.api.models import Token
 from families import consent
 from families.access import Actor
 from families.file.format import fold
@@ -55,6 +56,7 @@ def erase(actor: Actor, typed_name: str) -> gate.Result:
         versions = Member.history.filter(family_id=actor.family.pk)
         people, numbers = (set(versions.values_list(field, flat=True)) for field in ("person_id", "phone"))
         _delete_rows(actor.family)
+        Token.objects.filter(person__in=people, memberships=None).delete()
         leaving = Person.objects.filter(pk__in=people, is_staff=False, memberships=None)
         gone = list(leaving.values_list("pk", flat=True))
         numbers |= set(SignInNumber.objects.filter(person__in=gone).values_list("phone", flat=True))

@@ -24,7 +24,7 @@ family.json   The team, schedule and medicines. `careportal family import` reads
 records/      Every table, with one JSON object to a line. Times are in UTC. "historical" tables hold earlier versions.
 files/        The documents, as they were handed in.
 
-Passwords, keys and private links are left out.
+Passwords, keys and calendar links are left out. The alert webhook's address is in family.json.
 """
 
 

@@ -23,6 +23,8 @@ class CalendarFeed(FamilyRecord):
 
     family = models.ForeignKey(Family, on_delete=models.CASCADE, related_name="calendar_feeds")
     member = models.OneToOneField(Member, on_delete=models.CASCADE, related_name="+")
+    #: Who made it. It ends if the membership passes to another sign-in.
+    person = models.ForeignKey(Person, on_delete=models.CASCADE, related_name="+")
     token_hash = models.CharField(max_length=64, unique=True)
     whole_team = models.BooleanField(default=False)
     with_appointments = models.BooleanField(default=False)

@@ -17,8 +17,8 @@ def clear_expired() -> None:
     SessionStore.clear_expired()
 
 
-def end_for(person_ids: Collection[int]) -> None:
+def end_for(person_ids: Collection[int], *, but: str | None = None) -> None:
     """It reads every session, as Django does not index them by person. Call it outside a transaction."""
     theirs = set(map(str, person_ids))
     keys = [each.pk for each in Session.objects.iterator() if each.get_decoded().get(SESSION_KEY) in theirs]
-    Session.objects.filter(pk__in=keys).delete()
+    Session.objects.filter(pk__in=keys).exclude(pk=but).delete()

@@ -12,6 +12,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 
+from careportal.accounts import sessions
 from families.models import Person
 
 _PASSED_BY = "two_step_passed_by"
@@ -21,6 +22,13 @@ _PASSED_BY = "two_step_passed_by"
 def _remember(request: HttpRequest, user: Person, authenticator: Authenticator, **kwargs: Any) -> None:
     if kwargs["signal"] is authenticator_used or authenticator.type == Authenticator.Type.TOTP:
         request.session[_PASSED_BY] = user.pk
+
+
+@receiver(authenticator_added)
+def _end_other_sessions(request: HttpRequest, user: Person, authenticator: Authenticator, **_: Any) -> None:
+    """With the password alone, one of them could turn it off again or read the recovery codes."""
+    if authenticator.type == Authenticator.Type.TOTP:
+        sessions.end_for([user.pk], but=request.session.session_key)
 
 
 def is_passed(request: HttpRequest) -> bool:

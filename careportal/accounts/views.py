@@ -7,7 +7,6 @@ from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import logout
 from django.contrib.auth.decorators import login_required
-from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -18,7 +17,7 @@ from careportal.accounts import first_run, links, numbers
 from careportal.accounts.adapters import trust_address
 from careportal.accounts.forms import FirstOperatorForm
 from careportal.accounts.starting import NewFamilyForm, may_start_family
-from families.models import Member, Person
+from families.models import Person
 
 
 @never_cache
@@ -44,8 +43,13 @@ def accept_invitation(request: HttpRequest, token: str) -> HttpResponse:
     must_sign_in = bool(known and (known.last_login or known.is_staff) and known != request.user)
     if request.method != "POST" or must_sign_in:
         return render(request, "accounts/invitation.html", {"email": member.email, "must_sign_in": must_sign_in})
-    if (person := _accept(request, member, known)) is None:
+    if known is None and member.person == request.user and member.is_active:
+        # Whoever got the link may have handed it on, so it cannot put their address on this person's sign-in.
+        messages.info(request, "You are on this team already. To sign in by email too, add your own address here.")
+        return redirect("account_email")
+    if (person := invitations.accept_by_link(member)) is None:
         return _dead_link(request)
+    trust_address(person)
     today = reverse("today", args=[member.family_id])
     return redirect(today) if person == request.user else _sign_in(request, person, today)
 
@@ -72,18 +76,6 @@ def new_family(request: HttpRequest) -> HttpResponse:
     if form.is_valid() and (recipient := form.start(person)):
         return redirect("call-setup", recipient.family_id, recipient.pk)
     return render(request, "accounts/new_family.html", {"form": form})
-
-
-@transaction.atomic
-def _accept(request: HttpRequest, member: Member, known: Person | None) -> Person | None:
-    if known is None and member.person == request.user and member.person.email is None:
-        # They came in by text and have now proved the address too, so it stays one sign-in.
-        Person.objects.filter(pk=member.person_id).update(email=member.email)
-    if (person := invitations.accept_by_link(member)) is None:
-        transaction.set_rollback(True)
-        return None
-    trust_address(person)
-    return person
 
 
 def _sign_in(request: HttpRequest, person: Person, then: str | None) -> HttpResponse:

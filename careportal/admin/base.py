@@ -134,6 +134,12 @@ class HistoryAdmin(ReadOnlyAdmin, SimpleHistoryAdmin):
             raise Http404
         return super().history_view(request, object_id, extra_context)
 
+    def set_history_delta_changes(self, request: HttpRequest, versions: Sequence[Any], **options: Any) -> None:
+        for field in filter(self._is_hidden, self.opts.fields):
+            for version in versions:
+                setattr(version, field.attname, None)
+        super().set_history_delta_changes(request, versions, **options)
+
     def history_form_view(self, request: HttpRequest, object_id: str, version_id: str) -> HttpResponse:
         """The list shows each change. simple-history's page for one version would save whatever is posted to it."""
         return redirect(url_of(self.model, "history", object_id))

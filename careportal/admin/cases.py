@@ -36,4 +36,3 @@ class DocumentAdmin(ReadOnlyAdmin):
 class DestinationAdmin(HistoryAdmin):
     list_display = ["id", "family", "name", "kind", "is_revoked"]
     list_filter = ["kind", "is_revoked"]
-    hidden_fields = ["key_id"]

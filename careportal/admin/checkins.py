@@ -49,7 +49,6 @@ class CallAdmin(ReadOnlyAdmin):
 @admin.register(AlertSetup)
 class AlertSetupAdmin(HistoryAdmin):
     list_display = ["id", "family", "text_from", "call_from"]
-    hidden_fields = ["webhook_url"]
 
 
 @admin.register(OnCall)

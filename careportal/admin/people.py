@@ -10,7 +10,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from careportal.accounts import sessions
+from careportal.accounts import lost_phones
 from careportal.accounts.models import CalendarFeed, SignInNumber
 from careportal.accounts.trail import record_about
 from careportal.admin import visits
@@ -77,7 +77,7 @@ class SignInNumberAdmin(PersonalAdmin):
     @admin.action(description="Release: the phone is lost, or is someone else's now")
     def release(self, request: HttpRequest, queryset: QuerySet[SignInNumber]) -> None:
         numbers = self.chosen(request, queryset)
-        sessions.end_for([number.person_id for number in numbers])  # The lost phone may be signed in.
+        lost_phones.shut_out([number.person_id for number in numbers], Door.ADMIN, visits.operator_of(request))
         for number in numbers:
             with transaction.atomic():
                 record_about(number.person, "Released a sign-in number", Door.ADMIN, visits.operator_of(request))

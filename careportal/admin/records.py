@@ -7,11 +7,12 @@ from careportal.admin.base import HistoryAdmin, ReadOnlyAdmin
 from families import models
 
 # Model, its columns after id and family, its filters, and what a search reads besides the family's name.
+# A search is part of the page's address, so none invites a medicine's name or an appointment's title.
 _LISTS = [
     (models.HealthProfile, ["recipient"], [], ["recipient__name"]),
-    (models.Medication, ["recipient", "name", "dose", "stopped"], ["stopped"], ["name"]),
+    (models.Medication, ["recipient", "name", "dose", "stopped"], ["stopped"], ["recipient__name"]),
     (models.Dose, ["medication", "due", "status", "recorded_by"], ["status", "due"], []),
-    (models.Appointment, ["recipient", "title", "start", "cancelled"], ["cancelled", "start"], ["title"]),
+    (models.Appointment, ["recipient", "title", "start", "cancelled"], ["cancelled", "start"], ["recipient__name"]),
     (models.Shift, ["title", "start", "assignee", "cancelled"], ["cancelled", "start"], ["title"]),
     (models.Series, ["title", "rule", "assignee", "last_day"], [], ["title"]),
     (models.Away, ["member", "start", "end"], ["start"], []),

@@ -1,7 +1,9 @@
 """Who gets into admin: an operator who has signed in with two steps."""
 
+import pkgutil
 from collections.abc import Callable
 from functools import wraps
+from importlib import import_module
 from typing import Any
 
 from csp.constants import UNSAFE_EVAL, UNSAFE_INLINE
@@ -12,6 +14,7 @@ from django.urls import reverse
 from django.utils.text import slugify
 from unfold.sites import UnfoldAdminSite
 
+from careportal import admin
 from careportal.accounts import two_step
 from careportal.admin import visits
 
@@ -40,6 +43,12 @@ _MENU = {
 
 class OperatorSite(UnfoldAdminSite):
     index_title = "What needs you"
+
+    def get_urls(self) -> list[Any]:
+        """The models are registered only now, as a worker or a command has no use for admin."""
+        for module in pkgutil.iter_modules(admin.__path__, prefix=f"{admin.__name__}."):
+            import_module(module.name)
+        return super().get_urls()
 
     def has_permission(self, request: HttpRequest) -> bool:
         return super().has_permission(request) and two_step.is_passed(request)

@@ -3,14 +3,13 @@
 from collections.abc import Callable
 from datetime import UTC
 from functools import wraps
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 from django.db.models import Model, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.cache import add_never_cache_headers
-from drf_spectacular.utils import OpenApiResponse, extend_schema
 from rest_framework import status
 from rest_framework.decorators import action
 from rest_framework.request import Request
@@ -48,8 +47,7 @@ class Resource(ReadOnlyModelViewSet):
 
     def enter(self, family_id: int) -> View:
         """Find the token's membership of a family, and go on in that family's time zone."""
-        memberships = self.request.auth.memberships.active().select_related("family")
-        if (member := memberships.filter(family_id=family_id).first()) is None:
+        if (member := self.request.auth.held().filter(family_id=family_id).first()) is None:
             audit.record_outsider(self.request.user, family_id, Door.API, f"{self.request.method} {self.title.lower()}")
             raise Http404
         timezone.activate(member.family.zone)
@@ -101,6 +99,13 @@ class FamilyResource(Resource):
 Asking = Callable[..., Change | Result]
 
 
+class Writing(NamedTuple):
+    """What the schema says of a handler: its body, and its status when the change is made."""
+
+    shape: type[Body] | None
+    done: int
+
+
 def writes(shape: type[Body] | None = None, **options: Any) -> Callable[[Asking], Callable[..., Response]]:
     """Makes a handler of a method that takes the row's `pk` and the body's fields, and returns a change to submit.
 
@@ -111,10 +116,6 @@ def writes(shape: type[Body] | None = None, **options: Any) -> Callable[[Asking]
     def decorate(ask: Asking) -> Callable[..., Response]:
         creates = ask.__name__ == "create"
         done = status.HTTP_201_CREATED if creates else status.HTTP_200_OK
-        responses = {
-            done: OpenApiResponse(OutcomeSerializer, "It is done."),
-            status.HTTP_202_ACCEPTED: OpenApiResponse(OutcomeSerializer, "Nothing changes until it is approved."),
-        }
 
         @wraps(ask)
         def handle(resource: FamilyResource, request: Request, family_id: int, **path: int) -> Response:
@@ -122,7 +123,7 @@ def writes(shape: type[Body] | None = None, **options: Any) -> Callable[[Asking]
             result = gate.submit(resource.reader.actor, asked) if isinstance(asked, Change) else asked
             return resource.respond(result, done)
 
-        routed = handle if creates else action(["post"], detail=True, **options)(handle)
-        return extend_schema(request=shape, responses=responses)(routed)
+        handle.writing = Writing(shape, done)  # type: ignore[attr-defined]
+        return handle if creates else action(["post"], detail=True, **options)(handle)
 
     return decorate

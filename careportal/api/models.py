@@ -21,7 +21,9 @@ def _hash(secret: str) -> str:
 class TokenQuerySet(models.QuerySet["Token"]):
     def live(self) -> Self:
         """Neither revoked nor expired, and with a membership left to act through."""
-        held = Member.across_families.active().filter(api_tokens=models.OuterRef("pk"))
+        held = Member.across_families.active().filter(
+            api_tokens=models.OuterRef("pk"), person=models.OuterRef("person")
+        )
         return self.filter(models.Exists(held), revoked_at=None, expires_at__gt=timezone.now())
 
     def with_secret(self, secret: str) -> "Token | None":
@@ -70,9 +72,13 @@ class Token(models.Model):
         return secret
 
     @transaction.atomic
-    def revoke(self, by: Person, door: Door) -> None:
+    def revoke(self, by: Person | None, door: Door) -> None:
         if Token.objects.filter(pk=self.pk, revoked_at=None).update(revoked_at=timezone.now()):
             self._audit(by, door, f"Revoke the {self}")
+
+    def held(self) -> models.QuerySet[Member]:
+        """Those of its memberships that are active, and have not passed to another sign-in."""
+        return self.memberships.active().filter(person=self.person_id).select_related("family")
 
     def allows(self, scope: Scope) -> bool:
         return self.Scope.values.index(self.scope) >= self.Scope.values.index(scope)
@@ -83,8 +89,9 @@ class Token(models.Model):
         if self.last_used_at is None or now - self.last_used_at >= timedelta(minutes=1):
             Token.objects.filter(pk=self.pk).update(last_used_at=now)
 
-    def _audit(self, by: Person, door: Door, what: str) -> None:
-        entry = {"person": by, "who": str(by), "door": door, "action": AuditEntry.Action.WRITE, "what": what}
+    def _audit(self, by: Person | None, door: Door, what: str) -> None:
+        who = str(by or "The operator")
+        entry = {"person": by, "who": who, "door": door, "action": AuditEntry.Action.WRITE, "what": what}
         AuditEntry.across_families.bulk_create(
             AuditEntry(family_id=member.family_id, whose=member.name, **entry) for member in self.memberships.all()
         )

@@ -13,6 +13,21 @@ from rest_framework.settings import api_settings
 from families.reads import Forbidden
 from families.structured import Location, explain, field_name
 
+ANY_PROBLEMS = {
+    400: "The request is malformed.",
+    401: "The token is missing, unknown, expired or revoked.",
+    404: "It does not exist, or is not yours to see or change.",
+    429: "Too many requests. Wait the seconds given in Retry-After.",
+}
+_WRITE_PROBLEMS = {
+    403: "The token's scope does not allow this, or it takes a signed-in person.",
+    409: "It cannot be done as things stand. Nothing changed.",
+    411: "The body was sent in chunks, with no Content-Length.",
+    413: "The body is too large.",
+    415: "The body is not of a type that this address takes.",
+}
+PROBLEMS = dict(sorted((ANY_PROBLEMS | _WRITE_PROBLEMS).items()))
+
 
 class ProblemSerializer(serializers.Serializer):
     detail = serializers.CharField(help_text="What went wrong, fit to show to a person.")

@@ -13,7 +13,7 @@ from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_safe
 from rest_framework.exceptions import NotFound
 
-from careportal.api.schema import PROBLEMS
+from careportal.api.problems import PROBLEMS
 
 Json = dict[str, Any]
 
@@ -36,9 +36,9 @@ class Operation:
 
 @cache
 def document() -> Json:
-    from drf_spectacular.generators import SchemaGenerator  # Slow to load, and seldom needed.
+    from careportal.api.schema import Generator  # Slow to load, and seldom needed.
 
-    return SchemaGenerator().get_schema(public=True)
+    return Generator().get_schema(public=True)
 
 
 @require_safe

@@ -3,25 +3,12 @@
 from typing import Any
 
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
+from drf_spectacular.generators import SchemaGenerator
 from drf_spectacular.openapi import AutoSchema
 from drf_spectacular.utils import Direction, OpenApiResponse
 
-from careportal.api.problems import ProblemSerializer
-
-_ANY_PROBLEMS = {
-    400: "The request is malformed.",
-    401: "The token is missing, unknown, expired or revoked.",
-    404: "It does not exist, or is not yours to see or change.",
-    429: "Too many requests. Wait the seconds given in Retry-After.",
-}
-_WRITE_PROBLEMS = {
-    403: "The token's scope does not allow this, or it takes a signed-in person.",
-    409: "It cannot be done as things stand. Nothing changed.",
-    411: "The body was sent in chunks, with no Content-Length.",
-    413: "The body is too large.",
-    415: "The body is not of a type that this address takes.",
-}
-PROBLEMS = dict(sorted((_ANY_PROBLEMS | _WRITE_PROBLEMS).items()))
+from careportal.api.outcomes import OutcomeSerializer
+from careportal.api.problems import ANY_PROBLEMS, PROBLEMS, ProblemSerializer
 
 
 class TokenScheme(OpenApiAuthenticationExtension):
@@ -42,9 +29,28 @@ class Schema(AutoSchema):
     def get_description(self) -> str:
         return "Read one." if self.view.action == "retrieve" else super().get_description()
 
+    def get_request_serializer(self) -> Any:
+        return getattr(self.view, self.view.action).writing.shape
+
+    def get_response_serializers(self) -> Any:
+        if self.method == "GET":
+            return super().get_response_serializers()
+        return {
+            getattr(self.view, self.view.action).writing.done: OpenApiResponse(OutcomeSerializer, "It is done."),
+            202: OpenApiResponse(OutcomeSerializer, "Nothing changes until it is approved."),
+        }
+
     def _get_response_bodies(self, direction: Direction = "response") -> dict[str, Any]:
-        problems = _ANY_PROBLEMS if self.method == "GET" else PROBLEMS
+        problems = ANY_PROBLEMS if self.method == "GET" else PROBLEMS
         return super()._get_response_bodies(direction) | {
             str(code): self._get_response_for_code(OpenApiResponse(ProblemSerializer, why), str(code))
             for code, why in problems.items()
         }
+
+
+class Generator(SchemaGenerator):
+    def create_view(self, callback: Any, method: str, request: Any = None) -> Any:
+        """As DRF's default schema class, `Schema` and all that it imports would load with the URLs."""
+        view = super().create_view(callback, method, request)
+        view.schema = Schema()
+        return view

@@ -3,12 +3,16 @@
 from datetime import timedelta
 from typing import Any, cast
 
+from allauth.account.decorators import reauthentication_required
 from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.db.models import Count, Min
+from django.forms.utils import flatatt
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
@@ -19,9 +23,18 @@ MOST_TOKENS = 20
 ALL = "all"
 
 
+class LongSelect(forms.Select):
+    """Django's own renders two templates for each option, and a clinician can have hundreds of families."""
+
+    def render(self, name: str, value: Any, attrs: dict[str, Any] | None = None, renderer: Any = None) -> SafeString:
+        marked = ((key, " selected" * (key == value), label) for key, label in self.choices)
+        options = format_html_join("", '<option value="{}"{}>{}</option>', marked)
+        return format_html('<select name="{}"{}>{}</select>', name, flatatt(attrs or {}), options)
+
+
 class TokenForm(forms.Form):
     name = forms.CharField(label="What is it for?", max_length=100, help_text="Such as “Agency rota”.")
-    family = forms.ChoiceField(label="Which family?")
+    family = forms.ChoiceField(label="Which family?", widget=LongSelect)
     scope = forms.ChoiceField(
         label="What may it do?", choices=Token.Scope.choices, initial=Token.Scope.READ, widget=forms.RadioSelect
     )
@@ -35,8 +48,11 @@ class TokenForm(forms.Form):
     def __init__(self, person: Person, data: Any) -> None:
         super().__init__(data)
         self.person = person
-        self.members = list(person.memberships.active().select_related("family").order_by("family__name"))
-        choices = [(str(member.family_id), member.family.name) for member in self.members]
+        self.members = person.memberships.active()
+        choices = [
+            (str(pk), name) for pk, name in self.members.order_by("family__name").values_list("family", "family__name")
+        ]
+        self.has_families = bool(choices)
         if len(choices) > 1:
             choices.append((ALL, f"All {len(choices)} that you are in now"))
         cast(forms.ChoiceField, self.fields["family"]).choices = choices
@@ -47,7 +63,7 @@ class TokenForm(forms.Form):
 
     def issue(self) -> str:
         asked = self.cleaned_data
-        members = [member for member in self.members if asked["family"] in (ALL, str(member.family_id))]
+        members = self.members if asked["family"] == ALL else self.members.filter(family=asked["family"])
         return Token.issue(
             self.person, members, name=asked["name"], scope=asked["scope"], lasts=timedelta(asked["days"])
         )
@@ -55,6 +71,7 @@ class TokenForm(forms.Form):
 
 @never_cache
 @login_required
+@reauthentication_required(allow_get=True)
 def tokens(request: HttpRequest) -> HttpResponse:
     person = cast(Person, request.user)
     form = TokenForm(person, request.POST if request.method == "POST" else None)

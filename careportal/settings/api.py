@@ -13,7 +13,6 @@ REST_FRAMEWORK = {
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_PAGINATION_CLASS": "careportal.api.listing.Pages",
     "DEFAULT_FILTER_BACKENDS": ["careportal.api.listing.Filters"],
-    "DEFAULT_SCHEMA_CLASS": "careportal.api.schema.Schema",
     "DEFAULT_METADATA_CLASS": None,
     "EXCEPTION_HANDLER": "careportal.api.problems.answer",
     "URL_FORMAT_OVERRIDE": None,
@@ -23,6 +22,7 @@ SPECTACULAR_SETTINGS = {
     "TITLE": "careportal",
     "DESCRIPTION": "Read and change a family's records, with the access of the member who made the token.",
     "VERSION": "1",
+    "DEFAULT_GENERATOR_CLASS": "careportal.api.schema.Generator",
     "DEFAULT_QUERY_MANAGER": "across_families",
     "COMPONENT_SPLIT_REQUEST": True,
     # Many records have a `status` or `state`, so each enum stays with its field.

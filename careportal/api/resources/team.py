@@ -41,7 +41,7 @@ class Families(Resource):
     def get_queryset(self) -> QuerySet[Member]:
         if getattr(self, "swagger_fake_view", False):
             return self.queryset
-        return self.request.auth.memberships.active().select_related("family")
+        return self.request.auth.held()
 
     def retrieve(self, request: Request, pk: int) -> Response:
         return Response(FamilySerializer(self.enter(pk).actor.member).data)

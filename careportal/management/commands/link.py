@@ -4,7 +4,7 @@ from allauth.mfa.models import Authenticator
 from django.core.management.base import CommandParser
 from django.db import transaction
 
-from careportal.accounts import links, sessions
+from careportal.accounts import links, lost_phones
 from careportal.accounts.trail import record_about
 from careportal.management import base
 from careportal.management.lookup import family_named, member_named
@@ -30,7 +30,7 @@ class Command(base.Command):
                 record_about(person, "Turned off two-step sign-in", Door.COMMAND)
             record_about(person, "Made a sign-in link", Door.COMMAND)
         if reset_two_step:
-            sessions.end_for([person.pk])  # The lost phone may be signed in.
+            lost_phones.shut_out([person.pk], Door.COMMAND)
         self.stderr.write(
             f"Give this to {person} alone. It works once, within {links.LIFETIME.seconds // 60} minutes.", str
         )

@@ -2,6 +2,7 @@ import secrets
 
 from django import forms
 from django.conf import settings
+from django.db.models import F
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
@@ -34,7 +35,7 @@ def settings_page(request: HttpRequest, view: View) -> HttpResponse:
     if "stop" in request.POST:
         flash(request, gate.submit(view.actor, feeds.StopCalendarFeed()))
         return redirect(request.path)
-    own = view.family.calendar_feeds.filter(member=view.actor.member)
+    own = view.family.calendar_feeds.filter(member=view.actor.member, person=view.actor.person_id)
     form = _form(request, view, own.first())
     if form.is_valid():
         token = secrets.token_urlsafe(32)
@@ -50,15 +51,16 @@ def settings_page(request: HttpRequest, view: View) -> HttpResponse:
 @never_cache
 @require_safe
 def feed(request: HttpRequest, token: str) -> HttpResponse:
-    found = get_object_or_404(
-        CalendarFeed.across_families.select_related("member__family"), token_hash=feeds.hashed(token)
-    )
+    from careportal.pages.takeaway import ics  # icalendar is slow to load.
+
+    still_theirs = CalendarFeed.across_families.filter(person=F("member__person"))
+    found = get_object_or_404(still_theirs.select_related("member__family"), token_hash=feeds.hashed(token))
     view = View(Actor.of(found.member, Door.FEED))
     if not feeds.has_a_calendar(view):
         audit.record(view.actor, audit.Action.DENY, "Read calendar feed")
         raise Http404
     CalendarFeed.across_families.filter(pk=found.pk).update(read_at=timezone.now())
-    return HttpResponse(feeds.render(view, found), content_type="text/calendar; charset=utf-8")
+    return HttpResponse(ics.render(view, found), content_type="text/calendar; charset=utf-8")
 
 
 def _form(request: HttpRequest, view: View, current: CalendarFeed | None) -> FeedForm:

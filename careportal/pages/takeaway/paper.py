@@ -6,7 +6,7 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
-from approvals.models import Approval
+from approvals.changes.health import with_reported_changes
 from careportal.pages.family import family_page, find, show
 from careportal.pages.takeaway import summary
 from families.levels import Access, Can, Role
@@ -50,13 +50,13 @@ def visit_summary(request: HttpRequest, view: View, member_id: int) -> HttpRespo
 
 def _health(view: View, recipient: Member) -> dict[str, Any]:
     profile = next((each for each in view.health_profiles() if each.recipient == recipient), None)
-    awaiting = set(view.family.approvals.filter(state=Approval.State.PENDING).values_list("topic", flat=True))
+    reported = with_reported_changes(view.family)
     return {
         "recipient": recipient,
         "conditions": profile.conditions if profile else [],
         "allergies": profile.allergies if profile else [],
         "medicines": [
-            (each.name, say_dosing(each.dose, each.clock_times), f"medication:{each.pk}" in awaiting)
+            (each.name, say_dosing(each.dose, each.clock_times), each.pk in reported)
             for each in view.medications()
             if each.recipient == recipient
         ],

@@ -34,7 +34,8 @@ class Summary:
         return [each for each in reads.history(self.view, self.recipient, self.dates[0]) if each.is_finished]
 
     def outcomes(self) -> list[tuple[str, int]]:
-        return Counter(each.get_status_display() for each in self.checkins).most_common()
+        counted = Counter(each.status for each in self.checkins).most_common()
+        return [(CheckIn.Status(status).label, count) for status, count in counted]
 
     def charts(self) -> list[charts.Chart]:
         return charts.charts_of(charts.days_of(self.checkins, self.dates))

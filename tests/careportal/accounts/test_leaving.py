@@ -1,4 +1,5 @@
 import json
+from datetime import timedelta
 from io import BytesIO, StringIO
 from zipfile import ZipFile
 
@@ -12,6 +13,7 @@ from django.urls import reverse
 from approvals.changes.team import UpdateProfile
 from approvals.sms.outgoing import text_number
 from careportal.accounts import belongings, erasure
+from careportal.api.models import Token
 from families import consent
 from families.access import Actor
 from families.errors import InputError
@@ -130,3 +132,13 @@ def test_nothing_is_erased_without_the_name_a_session_and_full_access(world):
     with pytest.raises(InputError, match="--confirm 'Alder'"):
         call_command("erase", "Alder")
     assert Family.objects.get().members.count() == 7
+
+
+def test_tokens_neither_block_an_erasure_nor_outlast_it(world):
+    ben = world.ben
+    guest = cast.load(cast.BIRCHES).members.create(person=ben.person, name="Ben", access="limited", status="active")
+    for name, members in {"Alder rota": [ben], "Both": [ben, guest]}.items():
+        Token.issue(ben.person, members, name=name, scope="read", lasts=timedelta(days=1))
+    world.signed_in(world.cora).post(reverse("leave", args=[world.family.pk]), {"name": "Alder"})
+    connection.check_constraints()
+    assert list(Token.objects.values_list("name", "memberships")) == [("Both", guest.pk)]

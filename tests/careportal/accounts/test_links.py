@@ -105,12 +105,13 @@ def test_an_invitation_does_not_open_a_sign_in_that_is_in_use(world, visitor):
     assert oona.families == ["Alder", "Birch"]
 
 
-def test_someone_signed_in_by_text_keeps_one_sign_in_when_they_accept(world, visitor):
+def test_an_invitation_that_a_coordinator_hands_on_does_not_put_her_address_on_a_sign_in(world, visitor):
     ben = visitor()
     ben.sign_in_by_code(world.ben.phone)
-    world.submit(world.cora, UpdateProfile(member_id=world.ben.pk, email="ben@example.org"))
-    ben.post(invite(world, world.ben))
-    assert (world.ben.person.email, world.ben.person.sign_in_number.phone) == ("ben@example.org", world.ben.phone)
+    world.submit(world.cora, UpdateProfile(member_id=world.ben.pk, email="cora.again@example.org"))
+    page = ben.post(invite(world, world.ben))
+    assert (ben.person.email, ben.families) == (None, ["Alder"])
+    assert page.resolver_match.url_name == "account_email"
 
 
 def test_the_operators_link_lets_an_imported_member_in(world, visitor):

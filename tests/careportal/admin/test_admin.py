@@ -11,6 +11,8 @@ from agent.models import Admission
 from approvals.changes.health import ChangeMedication
 from approvals.sms.outgoing import text
 from careportal.admin.base import url_of
+from checkins.changes.routing import SetNotifiers
+from checkins.models import AlertSetup
 from families.models import AuditEntry, Family, FamilyGroupGrant, Person
 from tests.support import cast
 from tests.support.furnishing import furnish
@@ -31,6 +33,7 @@ def operator(visitor):
 
 
 def test_every_model_has_an_admin():
+    assert admin.site.urls  # Loading them registers the models.
     ours = {model for model in apps.get_models() if model._meta.app_config.name.startswith(OURS)}
     # History is shown beside its model, and nothing grants to groups.
     wanted = {model for model in ours if not hasattr(model, "instance_type")} - {FamilyGroupGrant}
@@ -87,7 +90,7 @@ def test_a_hidden_field_cannot_be_guessed_by_filtering(operator, caplog):
 
 def test_a_visit_is_in_the_log_of_the_families_that_it_showed(world, operator):
     birch = cast.load(cast.BIRCHES)
-    operator.get("admin:families_medication_changelist", q="allopurinol")
+    operator.get("admin:families_medication_changelist", q="birch")
     assert [family.audit_log.filter(door="admin").count() for family in (world.family, birch)] == [0, 1]
 
 
@@ -97,6 +100,14 @@ def test_history_names_who_asked_and_who_approved(world, operator):
     page = operator.get(url_of(type(medicine), "history", medicine.pk)).text
     assert "Asked by Ben Alder, approved by Cora Alder" in page
     assert "20 mg" in page
+
+
+def test_history_does_not_show_how_a_hidden_field_changed(world, operator):
+    for room in ("first", "hush"):
+        world.submit(world.cora, SetNotifiers(webhook_url=f"https://hooks.example.org/{room}", webhook_secret="s" * 20))
+    page = operator.get(url_of(AlertSetup, "history", AlertSetup.of(world.family).pk)).text
+    assert page.count("By Cora Alder") == 2
+    assert "hush" not in page
 
 
 def test_no_lists_queries_grow_with_its_rows(world, operator):
