@@ -40,11 +40,9 @@ class Evidence:
         if question := self._reason_to_stop() or whose:
             return question
         if self.case.kind == Case.Kind.OTHER:
-            if self.case.documents.exclude(kind=Document.Kind.LETTER).exists():
-                return Question(
-                    Need.REVIEW,
-                    "It is a record, and is kept for when an office asks. Is there anything in it to act on?",
-                )
+            if record := self.case.documents.exclude(kind=Document.Kind.LETTER).first():
+                kept = f"Kept for when an office asks: {record.get_kind_display().lower()}."
+                return Question(Need.REVIEW, f"{kept} Is there anything in it to act on?")
             return Question(Need.KIND, "I couldn't tell what it asks for.")
         office = self._find_office()
         self.case.office = office[0].name if office else ""
