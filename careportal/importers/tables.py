@@ -26,6 +26,8 @@ _BLANK = {"", "-", "–", "—", "n/a", "na", "none", "null"}
 _YES, _NO = {"yes", "y", "true", "1", "x"}, {"no", "n", "false", "0"}
 _CURRENT = {"active", "current", "taking", "ongoing", "new", "booked", "confirmed", "scheduled", *_YES}
 _STOPPED = re.compile(r"\b(stopped|discontinued|no longer|not taking|on hold|(past|previous|inactive) med)", re.I)
+#: Lists often end with what must not be given. "Allergy Relief" is a medicine.
+_ALLERGIES = re.compile(r"((known|drug|medicine|medication) )*allerg(ies\b|ic to\b|y(?= ?(:|$))) ?:?", re.I)
 _WHOSE = re.compile(
     r"(?i:\b(?:patient(?: name)?|resident|client|^name) ?:[ ,]*|\b(?:medic\w+|meds)(?: list)? for )"
     r"([A-Z][\w'’.-]*(?:,? [A-Z][\w'’.-]*){1,3})"
@@ -78,7 +80,7 @@ def read(rows: Sequence[Row], today: date, reading: Reading) -> bool:
 
 
 def heads_stopped(heading: str) -> bool:
-    return bool(_STOPPED.match(heading))
+    return bool(_STOPPED.match(heading) or _ALLERGIES.fullmatch(heading))
 
 
 def _is_stopped_heading(row: Row) -> bool:
@@ -141,6 +143,8 @@ def _person(source: str, name: str, cells: _Cells) -> Entry:
 
 def _medicine(source: str, name: str, cells: _Cells, today: date) -> Entry:
     directions = [cells.text("dose"), *cells.all("directions")]
+    if _ALLERGIES.match(name):
+        raise Unusable("It names an allergy, not a medicine to give.")
     if stopped := _STOPPED.search(cells.text("name", "dose", "directions", "times")):
         raise Unusable(f"It says {stopped[0]!r}.")
     if (as_needed := cells.text("as_needed")).lower() not in {"", *_NO}:

@@ -72,6 +72,20 @@ def test_every_row_is_accounted_for(read):
     assert reading.notes == ["Column 'Prescriber' is not read."]
 
 
+@pytest.mark.parametrize(
+    "allergies",
+    [
+        "Allergies,\nPenicillin,rash",
+        "KNOWN DRUG ALLERGIES:,\nPenicillin,",
+        "Allergic to,Penicillin",
+        "Allergy: Penicillin,",
+    ],
+)
+def test_an_allergy_is_never_read_as_a_medicine(read, allergies):
+    reading = read(f"Allergies: latex\nMedicine,Dose\nAllergy Relief,\nCetirizine,for allergies\n{allergies}\n")
+    assert [entry.fields["name"] for entry in reading.entries] == ["Allergy Relief", "Cetirizine"]
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize("separator", ",;\t")
 def test_csv_as_spreadsheets_save_it(read, encoding, separator):
