@@ -1,13 +1,18 @@
 """Writing to the audit log, and keeping it append-only."""
 
+from datetime import timedelta
 from typing import Any
 
 from django.db import connections
+from django.utils import timezone
 
 from families.access import Actor
 from families.models import AuditEntry, Door, Family, Person
 
 Action = AuditEntry.Action
+#: For this long, a page that updates itself is taken to be the same read.
+SAME_READ_WITHIN = timedelta(minutes=5)
+_LOOK_BACK = 200
 
 # An entry may go only once its family has been erased.
 _FAMILY_STANDS = "OLD.family_id IS NULL OR EXISTS (SELECT 1 FROM families_family WHERE id = OLD.family_id)"
@@ -35,6 +40,13 @@ def record(actor: Actor, action: Action, what: str, whose: object = "") -> None:
     actor.family.audit_log.create(
         person_id=actor.person_id, who=actor.name, door=actor.door, action=action, what=what, whose=str(whose)
     )
+
+
+def recent_reads(actor: Actor) -> set[tuple[str, str]]:
+    """What this person has just read through this door, and whose. One that is missed is only recorded again."""
+    latest = actor.family.audit_log.values("pk")[:_LOOK_BACK]
+    reads = actor.family.audit_log.filter(pk__in=latest, action=Action.READ, at__gt=timezone.now() - SAME_READ_WITHIN)
+    return set(reads.filter(person=actor.person_id, door=actor.door).values_list("what", "whose"))
 
 
 def record_outsider(person: Person, family_id: int, door: Door, what: str) -> None:

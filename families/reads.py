@@ -33,13 +33,13 @@ class Forbidden(Exception):
 class View:
     """What one actor may see. Rows come back with what they may not see blanked, so never save one."""
 
-    def __init__(self, actor: Actor) -> None:
+    def __init__(self, actor: Actor, *, is_refetch: bool = False) -> None:
         self.actor = actor
         self.family = actor.family
         self.screen = Screen(actor.family, actor.permissions)
         #: The permissions that these reads relied on. A text written from them needs the same.
         self.used: set[Can] = set()
-        self._audited: set[tuple[str, str]] = set()
+        self._audited = audit.recent_reads(actor) if is_refetch else set()
 
     def require(self, permission: Can, what: str) -> None:
         if not self.actor.can(permission):

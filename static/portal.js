@@ -55,7 +55,7 @@
   let isStale = false;
   let isRefreshing = false;
 
-  // One refresh at a time, and none for a hidden tab: each is a read in the audit log.
+  // One refresh at a time, and none for a hidden tab, which nobody is reading.
   async function refreshWhileStale() {
     if (isRefreshing) return;
     isRefreshing = true;

@@ -36,7 +36,7 @@ def family_page(permission: Can) -> Callable[[Page], Page]:
             if (actor := Actor.find(person, family_id, Door.PAGE)) is None:
                 audit.record_outsider(person, family_id, Door.PAGE, f"Read {route}")
                 raise Http404
-            view = View(actor)
+            view = View(actor, is_refetch=request.method == "GET" and "X-Live" in request.headers)
             try:
                 view.require(permission, route)
                 with timezone.override(actor.family.zone):
