@@ -2,14 +2,12 @@
 
 from collections import Counter
 
-from django.conf import settings
-from django.contrib import auth
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
 from django.template.loader import render_to_string
 from django.views.decorators.http import require_POST, require_safe
 
+from careportal.demo.entrance import become
 from careportal.demo.story import SUGGESTIONS
 from careportal.pages.family import find
 from careportal.sandbox import texts
@@ -91,6 +89,6 @@ def send(request: HttpRequest) -> HttpResponse:
 @require_POST
 def view_as(request: HttpRequest) -> HttpResponse:
     member = _named(request)
-    auth.login(request, member.person, backend=settings.AUTHENTICATION_BACKENDS[0])
+    response = become(request, member.person)
     request.session[_HELD] = member.pk
-    return redirect("home")
+    return response

@@ -1,10 +1,10 @@
-from datetime import datetime
+from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
 import pytest
 import time_machine
 
-from careportal.demo import story
+from careportal.demo import entrance, story
 from families.levels import Access
 
 CHICAGO = ZoneInfo("America/Chicago")
@@ -33,3 +33,12 @@ def test_the_dashboard_can_be_viewed_as_another_member(demo, world, client):
     page = world.signed_in(world.cora).post("/sandbox/view-as/", {"phone": world.ned.phone}, follow=True)
     assert page.context["me"] == world.ned
     assert b"Text as Ned" in page.content
+
+
+def test_the_link_works_again_after_signing_out(demo, world, client):
+    link = entrance.link(world.cora.person)
+    for _ in range(2):
+        assert client.get(link, follow=True).context["me"] == world.cora
+        client.logout()
+        world.clock.shift(timedelta(days=1))
+    assert client.get(f"{link[:-1]}x/").status_code == 404

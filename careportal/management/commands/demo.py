@@ -5,8 +5,7 @@ from django.conf import settings
 from django.core.management import call_command
 from django.core.management.base import CommandParser
 
-from careportal.accounts.links import sign_in_link
-from careportal.demo import phone, story
+from careportal.demo import entrance, phone, story
 from careportal.management import base
 from careportal.runtime import server
 from families.errors import InputError
@@ -27,7 +26,7 @@ class Command(base.Command):
         coordinator.is_staff = coordinator.is_superuser = True  # So that the admin can be tried too.
         coordinator.save()
         phone.mark_all_read()
-        link = sign_in_link(coordinator)
+        link = entrance.link(coordinator)
 
         def announce() -> None:
             self.stdout.write(f"Open this link to sign in as {coordinator}: {link}")
