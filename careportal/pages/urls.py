@@ -1,7 +1,7 @@
 from django.urls import include, path
 
 from careportal.pages import approvals, audit, conversations, home, medicines, memory, team, timeline, today, week
-from careportal.pages.forms import appointments, care, cover, health, shifts, words
+from careportal.pages.forms import alarm, appointments, care, cover, health, shifts, words
 from careportal.pages.forms import team as members
 from careportal.pages.forms.base import page_for
 
@@ -13,7 +13,7 @@ _MEMBER = "team/<int:member_id>/"
 # Each address starts with that of its section, which is how the navigation knows where it is.
 of_a_family = [
     path("today/", today.today, name="today"),
-    path("today/alarm/", page_for(care.AlarmForm), name="alarm"),
+    path("today/alarm/", page_for(alarm.AlarmForm), name="alarm"),
     path("week/", week.week, name="week"),
     path("week/shifts/add/", page_for(shifts.AddShiftForm), name="shift-add"),
     path("week/rides/add/", page_for(shifts.AddRidesForm), name="rides-add"),
@@ -38,6 +38,7 @@ of_a_family = [
     path(f"{_MEDICINE}change/", page_for(health.ChangeMedicineForm), name="medicine-change"),
     path(f"{_MEDICINE}stop/", page_for(health.StopMedicineForm), name="medicine-stop"),
     path(f"{_MEDICINE}dose/", page_for(health.RecordDoseForm), name="dose-record"),
+    path("medicines/doses/<int:dose_id>/again/", page_for(health.SecondDoseForm), name="dose-again"),
     path("health/", medicines.health, name="health"),
     path("health/<int:member_id>/edit/", page_for(health.HealthProfileForm), name="health-edit"),
     path("health/<int:member_id>/insurance/", page_for(health.InsuranceForm), name="insurance-edit"),

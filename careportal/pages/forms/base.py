@@ -32,6 +32,7 @@ class ChangeForm(forms.Form):
     warning = ""
     intro = ""
     button: str
+    way_back = ""
 
     def __init__(self, view: View, data: QueryDict | None, **ids: int) -> None:
         super().__init__(data)
@@ -43,12 +44,19 @@ class ChangeForm(forms.Form):
     def prepare(self, *args: Any, **kwargs: Any) -> None:
         """Find the records that the address names, and fill in choices and initial values."""
 
+    def carry_over(self, request: HttpRequest) -> None:
+        """Start from what the form before this one left."""
+
     def change(self, answers: dict[str, Any]) -> Change:
         """Raise `forms.ValidationError` for answers that do not fit together."""
         raise NotImplementedError
 
     def back(self) -> str:
         return reverse(self.section, args=[self.family.pk])
+
+    def follow_up(self, request: HttpRequest) -> str | None:
+        """The address of a question that must come next. If the change was refused, it is shown instead of why."""
+        return None
 
     @property
     def my_id(self) -> int:
@@ -92,21 +100,25 @@ def page_for(form_class: type[ChangeForm]) -> Page:
     @require_http_methods(["GET", "HEAD", "POST"])
     def page(request: HttpRequest, view: View, **ids: int) -> HttpResponse:
         if request.method != "POST":
-            return _show(request, form_class(view, None, **ids))
+            form = form_class(view, None, **ids)
+            form.carry_over(request)
+            return _show(request, form)
         with transaction.atomic():
             view.family.lock()  # What the form reads must still hold when the gate acts.
             form = form_class(view, request.POST, **ids)
             result = form.submit()
-        origin = return_address(request)
+        origin, follow_up = return_address(request), form.follow_up(request)
         if result:
             flash(request, result)
             if result.status == Status.PENDING and view.actor.can(Can.APPROVE):
                 return redirect("approvals", view.family.pk)
+        elif follow_up:
+            return redirect(follow_up)
         elif origin:
             messages.error(request, " ".join(str(error) for errors in form.errors.values() for error in errors))
         else:
             return _show(request, form)
-        return redirect(origin or form.back())
+        return redirect(follow_up or origin or form.back())
 
     return page
 

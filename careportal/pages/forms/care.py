@@ -1,10 +1,9 @@
-"""Reminders, what holds them and the calls back, raising the alarm, and undoing a change."""
+"""Reminders, what holds them and the calls back, and undoing a change."""
 
 from datetime import datetime, time, timedelta
 from typing import Any
 
 from django import forms
-from django.conf import settings
 from django.db.models import Q, QuerySet
 from django.shortcuts import get_object_or_404
 
@@ -13,8 +12,7 @@ from approvals.changes.care import CancelReminder, PauseCare, RecordDeath, Resum
 from approvals.changes.undo import Undo
 from careportal.pages.family import find
 from careportal.pages.forms.base import ChangeForm
-from careportal.pages.forms.fields import ClockField, DayField, OneOf, ProseField, RepeatingForm, ask_whose, offer
-from checkins.changes.reports import ReportTrouble
+from careportal.pages.forms.fields import ClockField, DayField, OneOf, ProseField, RepeatingForm, offer
 from families.levels import Can
 from families.models import Reminder
 from families.reads import View
@@ -102,32 +100,6 @@ class DoseRemindersForm(CareForm):
 
     def change(self, answers: dict[str, Any]) -> Change:
         return SetDoseReminders(on=answers["on"])
-
-
-class AlarmForm(ChangeForm):
-    section = "today"
-    title = "Raise the alarm"
-    button = "Alert the care team"
-    is_dangerous = True
-
-    trouble = forms.ChoiceField(
-        label="What has happened?",
-        choices=[
-            ("emergency", "Help is needed right now"),
-            ("fall", "A fall"),
-            ("double_dose", "A dose may have been given twice"),
-        ],
-        widget=forms.RadioSelect,
-    )
-    words = ProseField(label="What should the team know?", required=False)
-
-    def prepare(self) -> None:
-        self.warning = f"If anyone is hurt or in danger, call {settings.EMERGENCY_NUMBER} now."
-        self.intro = "This tells the care team. It does not call an ambulance. For a double dose, call the pharmacist."
-        ask_whose(self)
-
-    def change(self, answers: dict[str, Any]) -> Change:
-        return ReportTrouble(**answers | {"words": answers["words"] or None})
 
 
 class DeathForm(ChangeForm):

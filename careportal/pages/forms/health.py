@@ -5,19 +5,22 @@ from datetime import datetime
 from typing import Any
 
 from django import forms
+from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
+from django.urls import reverse
 
+from agent.handlers.doses import POISON_CONTROL
 from approvals.change import Change
 from approvals.changes import health
 from careportal.pages.family import find
 from careportal.pages.forms.base import ChangeForm
 from careportal.pages.forms.fields import ClockField, DayField, LinesField, ask_whose
+from checkins.changes.reports import ReportTrouble
 from families import clock
 from families.levels import Can
 from families.models import Dose
 
 _APPROVED_FIRST = "Nothing changes until a coordinator has checked and approved it."
-_IF_TWICE = "If it was given twice, call the pharmacist or poison control now, and raise the alarm from Today."
 
 
 class MedicineForm(ChangeForm):
@@ -99,6 +102,7 @@ class RecordDoseForm(MedicineForm):
     permission = Can.RECORD_DOSES
     title = "Record a dose"
     button = "Record it"
+    already_taken: Dose | None = None
 
     day = DayField()
     at = ClockField(label="Time it was due")
@@ -126,10 +130,33 @@ class RecordDoseForm(MedicineForm):
         due = datetime.combine(answers["day"], answers["at"])
         earlier = self.medication.doses.filter(due=clock.localize(due, self.family.zone)).first()
         if earlier and not answers["corrects"]:
-            is_twice = earlier.status == answers["status"] == Dose.Status.TAKEN
-            raise forms.ValidationError([health.say_already_recorded(earlier), *[_IF_TWICE] * is_twice])
+            if earlier.status == answers["status"] == Dose.Status.TAKEN:
+                self.already_taken = earlier
+            raise forms.ValidationError(health.say_already_recorded(earlier))
         dose = health.DueDose(medication_id=self.medication.pk, due=due)
         return health.RecordDoses(doses=[dose], status=answers["status"])
+
+    def follow_up(self, request: HttpRequest) -> str | None:
+        return reverse("dose-again", args=[self.family.pk, self.already_taken.pk]) if self.already_taken else None
+
+
+class SecondDoseForm(ChangeForm):
+    permission = Can.RECORD_DOSES
+    section = "medicines"
+    title = "Was another dose given?"
+    warning = f"If it was, or you are not sure: {POISON_CONTROL}"
+    button = "Yes, or not sure: alert the team"
+    way_back = "No, it was the same dose"
+    is_dangerous = True
+
+    def prepare(self, dose_id: int) -> None:
+        self.view.open(Can.SEE_HEALTH, "doses")
+        self.dose = get_object_or_404(self.family.doses, pk=dose_id)
+        self.intro = health.say_already_recorded(self.dose)
+
+    def change(self, answers: dict[str, Any]) -> Change:
+        words = f"{self.intro} Another may have been given."
+        return ReportTrouble(recipient_id=self.dose.medication.recipient_id, trouble="double_dose", words=words)
 
 
 class HealthProfileForm(ChangeForm):

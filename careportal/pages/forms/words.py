@@ -9,12 +9,13 @@ from agent.review.changes import DismissFinding, PromoteFinding
 from approvals.change import Change
 from approvals.changes.words import AddNote, KeepLesson, Relay, RetireLesson
 from careportal.pages.family import find
+from careportal.pages.forms.alarm import ScreenedForm
 from careportal.pages.forms.base import ChangeForm
 from careportal.pages.forms.fields import ProseField, SomeOf, offer
 from families.levels import Can
 
 
-class NoteForm(ChangeForm):
+class NoteForm(ScreenedForm):
     permission = Can.ADD_HEALTH_NOTES
     section = "notes"
     title = "Add a note"
@@ -31,7 +32,7 @@ class NoteForm(ChangeForm):
         return AddNote(**answers)
 
 
-class RelayForm(ChangeForm):
+class RelayForm(ScreenedForm):
     section = "conversations"
     title = "Text the team"
     intro = "It goes out under your name. Nobody is sent health details that they may not see."

@@ -1,8 +1,13 @@
+import re
 from datetime import time
 
 import pytest
 
 from approvals.changes.health import ChangeMedication, SetHealthProfile
+from families import audit
+from families.access import Actor
+from families.models import Door
+from families.reads import View
 from tests.support.pages import Visitor
 
 MORNING = {"day": "2027-02-01", "at": "08:00"}
@@ -101,3 +106,54 @@ def test_anyone_can_raise_the_alarm(world, cora):
     assert world.family.alerts.get().code == "FALL_REPORTED"
     assert "slipped on the step" in world.heard(world.cora)[-1]
     assert "A fall was reported" in cora.read("today")
+
+
+def test_a_second_mark_taken_asks_and_alerts_only_on_yes(world, cora, ben):
+    lisinopril = world.medication("Lisinopril").pk
+    ben.post("dose-record", lisinopril, status="taken", **MORNING)
+    in_place = {"HX-Request": "true", "HX-Current-URL": f"http://testserver{cora.url('medicines')}"}
+    page = cora.post("dose-record", lisinopril, headers=in_place, status="taken", **MORNING)
+    assert "Was another dose given?" in page
+    assert not world.family.alerts.exists()
+    cora.post("dose-again", world.family.doses.get().pk)
+    alert = world.family.alerts.get()
+    assert (alert.code, alert.severity) == ("POSSIBLE_DOUBLE_DOSE", "high")
+    assert "Ben already recorded Lisinopril" in alert.reasons[0]
+
+
+@pytest.mark.parametrize(
+    ("words", "advice", "trouble"),
+    [
+        ("Mom has chest pain and can't breathe", "call 911 now", "emergency"),
+        ("Mom says she wants to kill herself", "call or text 988", "emergency"),
+        ("Mom fell yesterday but is fine", "call 911 now", "fall"),
+    ],
+)
+def test_a_worrying_note_is_kept_and_the_alarm_is_offered(world, ben, words, advice, trouble):
+    page = ben.post("note-add", text=words)
+    assert all(part in page for part in (advice, "Raise the alarm", words))
+    assert re.search(f'value="{trouble}"[^>]* checked', page)
+    assert (world.family.notes.get().text, world.family.alerts.count()) == (words, 0)
+    assert words not in ben.read("alarm")
+
+
+def test_a_worrying_message_shows_the_number_even_if_it_is_not_sent(world, ben):
+    page = ben.post("relay", text="Mom is not breathing")
+    assert all(part in page for part in ("call 911 now", "This is needed", "Mom is not breathing"))
+    assert "Is help needed?" in ben.post("relay", text="Mom is not breathing", member_ids=[world.cora.pk])
+
+
+def test_an_ordinary_note_asks_nothing(ben):
+    assert "911" not in ben.post("note-add", text="We had a nice lunch in the garden")
+
+
+def test_a_page_that_updates_itself_adds_each_read_once_in_a_while(world, cora, ben):
+    def reads_after(visitor, **headers):
+        visitor.client.get(visitor.url("medicines"), headers=headers)
+        return world.family.audit_log.filter(action="read", what="medicines").count()
+
+    View(Actor.of(world.cora, Door.API)).medications()
+    assert [reads_after(visitor, x_live="1") for visitor in (cora, cora, ben, ben)] == [2, 2, 3, 3]
+    assert reads_after(cora) == 4
+    world.clock.shift(audit.SAME_READ_WITHIN)
+    assert reads_after(cora, x_live="1") == 5
