@@ -13,13 +13,13 @@ def row(name, allowed, may_post=None, /, **body):
     kind, action = name.split("-")
 
     def args(world):
-        record = one_of_each(world)[kind]
+        record = world.scene[kind]
         return [world.family.pk] if action == "list" else [world.family.pk, record.pk]
 
     def data(world):
         return {field: value(world) if callable(value) else value for field, value in body.items()}
 
-    return Row(f"api-{name}", allowed, args, may_post, data, bearer)
+    return Row(f"api-{name}", allowed, args, may_post, data, bearer, scene=one_of_each)
 
 
 def rose(world):

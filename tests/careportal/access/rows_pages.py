@@ -1,3 +1,4 @@
+from dataclasses import replace
 from datetime import datetime
 
 from approvals.changes.care import SetReminder
@@ -30,7 +31,6 @@ def full_of_secrets(world):
         (world.ada, MarkAway(member_id=world.ada.pk, start=NOON, end=ONE)),
     ]:
         assert world.submit(member, change).status in ("done", "pending")
-    return [world.family.pk]
 
 
 def the(record):
@@ -38,11 +38,11 @@ def the(record):
 
 
 def first(rows):
-    return lambda world: [*full_of_secrets(world), getattr(world.family, rows).first().pk]
+    return lambda world: [world.family.pk, getattr(world.family, rows).first().pk]
 
 
 def secret_shift(world):
-    return [*full_of_secrets(world), world.shift("Pick up Eliquis").pk]
+    return [world.family.pk, world.shift("Pick up Eliquis").pk]
 
 
 def finding(world):
@@ -54,16 +54,16 @@ appointment = the(lambda world: world.family.appointments.get())
 medicine = the(lambda world: world.medication("Lisinopril"))
 rose, ada = the(lambda world: world.rose), the(lambda world: world.ada)
 
-ROWS = [
+_ROWS = [
     Row("home", SIGNED_IN, no_args),
     Row("families", SIGNED_IN, no_args),
-    *(Row(name, TEAM, full_of_secrets) for name in ["today", "conversations", "reminders", "lessons", "timeline"]),
+    *(Row(name, TEAM) for name in ["today", "conversations", "reminders", "lessons", "timeline"]),
     *(Row(name, TEAM) for name in ["team", "member-add", "relay", "reminder-add", "pause", "lesson-add"]),
     *(Row(name, TEAM) for name in ["family-settings", "alarm"]),
     *(Row(name, RECORDS, finding) for name in ["finding-promote", "finding-dismiss"]),
-    Row("week", SCHEDULE | APPOINTMENTS, full_of_secrets),
+    Row("week", SCHEDULE | APPOINTMENTS),
     *(Row(name, holders(Can.ADD_SHIFTS)) for name in ["shift-add", "rides-add"]),
-    Row("shifts-share", SCHEDULE, full_of_secrets),
+    Row("shifts-share", SCHEDULE),
     Row("shift", SCHEDULE, secret_shift),
     *(Row(f"shift-{verb}", SCHEDULE, secret_shift) for verb in ["take", "assign", "move", "swap", "cancel", "cover"]),
     Row("away-add", SCHEDULE),
@@ -74,24 +74,24 @@ ROWS = [
         Row(f"appointment-{verb}", holders(Can.CHANGE_APPOINTMENTS), appointment)
         for verb in ["rides", "move", "cancel"]
     ),
-    *(Row(name, HEALTH, full_of_secrets) for name in ["medicines", "medicine-history", "health"]),
+    *(Row(name, HEALTH) for name in ["medicines", "medicine-history", "health"]),
     *(Row(name, HEALTH) for name in ["medicine-add", "dose-reminders"]),
     *(Row(name, HEALTH, medicine) for name in ["medicine-change", "medicine-stop"]),
     Row("dose-record", holders(Can.RECORD_DOSES), medicine),
+    Row("dose-again", holders(Can.RECORD_DOSES), first("doses")),
     Row("health-edit", HEALTH, rose),
     Row("insurance-edit", RECORDS, rose),
-    Row("approvals", holders(Can.APPROVE), full_of_secrets),
+    Row("approvals", holders(Can.APPROVE)),
     *(Row(name, holders(Can.APPROVE), first("approvals")) for name in ["approve", "reject"]),
     *(Row(name, TEAM, rose) for name in ["member", "member-edit", "resume", "death"]),
     *(Row(f"member-{verb}", TEAM, ada) for verb in ["invite", "access", "remove"]),
-    Row("conversation", RECORDS | {"ben"}, lambda world: [*full_of_secrets(world), world.ben.pk]),
-    Row("notes", holders(Can.ADD_HEALTH_NOTES), full_of_secrets),
+    Row("conversation", RECORDS | {"ben"}, lambda world: [world.family.pk, world.ben.pk]),
+    Row("notes", holders(Can.ADD_HEALTH_NOTES)),
     Row("note-add", holders(Can.ADD_HEALTH_NOTES)),
     Row("reminder-cancel", {"cora"}, first("reminders")),
     Row("lesson-edit", HEALTH, first("lessons")),
     Row("lesson-retire", holders(Can.MANAGE_CARE), first("lessons")),
-    Row(
-        "undo", {"ben"}, lambda world: [*full_of_secrets(world), world.family.applied_changes.get(kind="add_shift").pk]
-    ),
-    *(Row(name, RECORDS, full_of_secrets) for name in ["audit", "audit-export"]),
+    Row("undo", {"ben"}, lambda world: [world.family.pk, world.family.applied_changes.get(kind="add_shift").pk]),
+    *(Row(name, RECORDS) for name in ["audit", "audit-export"]),
 ]
+ROWS = [replace(row, scene=full_of_secrets) for row in _ROWS]

@@ -27,6 +27,10 @@ def the_family(world):
     return [world.family.pk]
 
 
+def bare(world):
+    return None
+
+
 def no_args(world):
     return []
 
@@ -48,6 +52,8 @@ class Row:
     headers: Callable = lambda member: {}
     #: Holding the address is the permission, as with a feed. Its words are held to this member's level.
     reads_as: str | None = None
+    #: Set-up that many rows share. It runs once for them all, and what it returns is `world.scene`.
+    scene: Callable = bare
 
 
 @dataclass(frozen=True)

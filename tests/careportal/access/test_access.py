@@ -14,8 +14,9 @@ from django.urls import get_resolver, reverse
 from django.utils.regex_helper import normalize
 
 from families.levels import Can
-from tests.careportal.access.table import ANYONE, SIGNED_IN, Row, Rule, holders
+from tests.careportal.access.table import ANYONE, SIGNED_IN, Row, Rule, bare, holders
 from tests.support import cast
+from tests.support.staging import staging, world  # noqa: F401
 
 TABLE = [
     entry
@@ -23,7 +24,7 @@ TABLE = [
     if module.name.startswith("rows_")
     for entry in import_module(f"tests.careportal.access.{module.name}").ROWS
 ]
-ROWS = [entry for entry in TABLE if isinstance(entry, Row)]
+ROWS = sorted((entry for entry in TABLE if isinstance(entry, Row)), key=lambda row: row.scene.__name__)
 RULES = [entry for entry in TABLE if isinstance(entry, Rule)]
 
 
@@ -57,16 +58,13 @@ def handler():
 
 
 @pytest.fixture
-def visit(world, handler):
-    members = {name: getattr(world, name) for name in SIGNED_IN}
-    sessions = {name: world.signed_in(member).cookies for name, member in members.items()}
-
+def visit(world, handler):  # noqa: F811
     def request(visitor, method, url, data=None, headers=None):
         """It leaves nothing behind for the next."""
         client = Client()
-        client.handler, client.cookies = handler, deepcopy(sessions.get(visitor, client.cookies))
+        client.handler, client.cookies = handler, deepcopy(world.sessions.get(visitor, client.cookies))
         with transaction.atomic():
-            sent = headers(members[visitor]) if headers and visitor in members else None
+            sent = headers(world.visitors[visitor]) if headers and visitor in SIGNED_IN else None
             response = getattr(client, method.lower())(url, data, headers=sent)
             if response.streaming:
                 response.streaming_content = [response.getvalue()]
@@ -76,10 +74,16 @@ def visit(world, handler):
     return request
 
 
-@pytest.fixture
-def world(world):
-    cast.load(cast.BIRCHES)
-    return world
+@pytest.fixture(scope="module")
+def staged(request, django_db_setup, django_db_blocker, twilio_server):
+    def prepare(world):  # noqa: F811
+        cast.load(cast.BIRCHES)
+        world.scene = request.param(world)
+        world.visitors = {name: getattr(world, name) for name in SIGNED_IN}
+        world.sessions = {name: world.signed_in(member).cookies for name, member in world.visitors.items()}
+
+    with staging(django_db_blocker, twilio_server, prepare) as staged:
+        yield staged
 
 
 def test_the_table_lists_every_address():
@@ -88,8 +92,10 @@ def test_the_table_lists_every_address():
     assert [name for route, name in addresses() if name not in named and not route.startswith(prefixes)] == []
 
 
-@pytest.mark.parametrize("row", ROWS, ids=lambda row: row.name)
-def test_only_the_right_people_get_in(world, visit, row):
+@pytest.mark.parametrize(
+    ("row", "staged"), [pytest.param(row, row.scene, id=row.name) for row in ROWS], indirect=["staged"], scope="module"
+)
+def test_only_the_right_people_get_in(world, visit, row):  # noqa: F811
     url, data = reverse(row.name, args=row.args(world)), row.data(world)
     offered = set()
     for method, allowed in [("GET", row.allowed), ("POST", row.allowed if row.may_post is None else row.may_post)]:
@@ -103,6 +109,7 @@ def test_only_the_right_people_get_in(world, visit, row):
     assert offered
 
 
+@pytest.mark.parametrize("staged", [bare], indirect=True)
 @pytest.mark.parametrize("rule", RULES, ids=lambda rule: rule.prefix)
 def test_addresses_under_a_rule(visit, rule):
     named = {row.name for row in ROWS}

@@ -12,22 +12,24 @@ from tests.support.processes import Installation
 
 @pytest.fixture(scope="module")
 def demo(chromium, tmp_path_factory):  # noqa: F811
-    """Its address, and the cookies that its link gave."""
-    installation = Installation(tmp_path_factory.mktemp("real-data"))
-    with installation.started("demo", "--port", installation.port) as process, chromium.new_context() as context:
-        assert context.request.get(re.search(r"http\S+", process.first_line)[0]).url.endswith("/today/")
-        yield installation.url, context.cookies()
+    """The link that it prints."""
+    temporary = tmp_path_factory.mktemp("temporary")
+    installation = Installation(tmp_path_factory.mktemp("real-data"), TMPDIR=str(temporary))
+    with installation.started("demo", "--port", installation.port) as process:
+        [data] = temporary.glob("careportal-*")
+        script = "tests.careportal.pages.more_patients"
+        added = Installation(data, script, DJANGO_SETTINGS_MODULE="careportal.settings.installed").run()
+        assert added.returncode == 0, added.stderr
+        yield re.search(r"http\S+", process.first_line)[0]
 
 
 @pytest.fixture
 def dashboard(demo, browse):  # noqa: F811
-    url, cookies = demo
-
     def open_as_nora(viewport=DESKTOP, color_scheme="light", prepare=lambda page: None):
         page = browse(viewport, color_scheme)
-        page.context.add_cookies(cookies)
         prepare(page)
-        page.goto(url)
+        page.goto(demo)
+        assert page.url.endswith("/today/")
         page.wait_for_selector("body[data-connected]")
         return page
 
@@ -126,6 +128,38 @@ def test_the_coordinators_day(dashboard, viewport, color_scheme):
     for section in ("Team", "Texts", "Timeline"):
         go_to(page, section)
         assert_accessible(page)
+
+
+@pytest.mark.parametrize(
+    ("viewport", "color_scheme", "number"), [(PHONE, "light", 0), (DESKTOP, "dark", 1)], ids=["phone", "desktop"]
+)
+def test_the_clinicians_day(dashboard, viewport, color_scheme, number):
+    page = dashboard(DESKTOP, color_scheme)
+    main = page.get_by_role("main")
+    page.get_by_label("Demo phone").get_by_role("button", name="Asha").click()
+    page.get_by_role("button", name=re.compile("View as .*Asha")).click()
+    expect(page).to_have_title(re.compile("Your families"))
+    page.set_viewport_size(viewport)
+    expect(main.get_by_role("listitem")).to_contain_text(["Family 0", "Family 1", "Marlow"])
+    assert_accessible(page)
+
+    main.get_by_role("link", name="All alerts").click()
+    expect(main.get_by_role("article").last).to_contain_text("June Marlow")
+    alert = main.get_by_role("article", name=f"Elder {number}")
+    expect(alert).to_contain_text("Nobody has it")
+    assert_accessible(page)
+    alert.get_by_role("button", name="I have this").press("Enter")
+    expect(alert).not_to_contain_text("Nobody has it")
+    expect(alert).to_contain_text("Venn")
+    page.locator(".flashes").get_by_role("button", name="Close").click()
+
+    main.get_by_role("link", name="June's check-ins").click()
+    expect(main.get_by_role("heading", name="The last four weeks")).to_be_visible()
+    assert_accessible(page)
+    go_to(page, "Health").get_by_role("link", name="Visit summary").click()
+    expect(main).to_contain_text("Metformin changed from")
+    expect(main).not_to_contain_text("Lakeshore")
+    assert_accessible(page)
 
 
 def test_live_updates_spare_typing_and_outlast_a_dropped_connection(dashboard):
