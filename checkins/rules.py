@@ -196,6 +196,9 @@ def checkin_incomplete(result: Result, history: History, thresholds: Thresholds)
         return _as_usual(finding) if usual is not None and answers >= usual and not unclear else finding
     if unclear:
         return Finding(Code.CHECKIN_INCOMPLETE, Severity.MEDIUM, "Gave no clear answer about falls or pain", unclear)
+    if result.outcome is Outcome.COMPLETED and not result.answers:
+        reasons = _quotes(result, result.utterances)
+        return Finding(Code.CHECKIN_INCOMPLETE, Severity.MEDIUM, "Gave no clear answer", reasons)
     return None
 
 

@@ -4,7 +4,11 @@ from collections.abc import Iterator
 from datetime import datetime, timedelta
 from functools import partial
 
+from django.db.models import Max
+from django.utils import timezone
+
 from agent.agenda.cues import Batch, Cue, Outlook, key
+from agent.agenda.models import Entry
 from agent.handlers.doses import DoubleDose
 from approvals import gate
 from approvals.changes.health import (
@@ -17,12 +21,13 @@ from approvals.changes.health import (
 from approvals.policy import NOT_ALLOWED
 from approvals.sms.clearance import permissions_at_phone
 from approvals.sms.outgoing import why_unreachable
+from checkins.alerts import owning
 from checkins.alerts.raising import raise_alert
 from checkins.rules import Code, Severity
 from families import clock, questions
 from families.access import Actor
 from families.levels import Can
-from families.models import Dose, Medication, Member, Question
+from families.models import Dose, Family, Medication, Member, Question
 from families.reads import View
 from families.wording import series
 
@@ -33,6 +38,7 @@ MATTERS_FOR = timedelta(hours=6)
 #: When a medicine's times have changed, a dose given this near may be the same one.
 SAME_DOSE = timedelta(hours=13)
 _MINUTE = timedelta(minutes=1)
+_UNCONFIRMED = "unconfirmed"
 
 
 def scheduled(medications: list[Medication], start: datetime, end: datetime) -> list[tuple[datetime, Medication]]:
@@ -75,7 +81,7 @@ def cues(outlook: Outlook) -> Iterator[Cue]:
         cue = partial(Cue, item=medication, group=(medication.recipient, due), about=medication.recipient)
         yield cue(first, due, chase_at, _remind, readers.get(due))
         yield cue(key("chase", due, medication), chase_at, alert_at, _chase, readers.get(due), follows=first)
-        yield cue(key("unconfirmed", due, medication), alert_at, due + MATTERS_FOR, _escalate, None, follows=first)
+        yield cue(key(_UNCONFIRMED, due, medication), alert_at, due + MATTERS_FOR, _escalate, None, follows=first)
 
 
 def _on_duty(outlook: Outlook, due: datetime) -> Member | None:
@@ -126,6 +132,22 @@ def _escalate(batch: Batch) -> None:
     when = clock.say_moment(due, recipient.family.zone)
     reason = f"{series(batch.items)}, due {when}, has not been recorded as taken or missed."
     raise_alert(recipient, Code.DOSE_UNCONFIRMED, Severity.HIGH, [reason])
+
+
+def end_answered_alerts(family: Family) -> None:
+    """An alert that went on saying "not recorded" of a dose that was taken could bring about a second one."""
+    alerts = family.alerts.filter(code=Code.DOSE_UNCONFIRMED)
+    for alert in alerts.unresolved().select_related("subject"):
+        entries = family.agenda_entries.filter(key__startswith=_UNCONFIRMED, outcome=Entry.Outcome.DONE)
+        if settled := alerts.filter(subject=alert.subject).aggregate(at=Max("resolved_at"))["at"]:
+            entries = entries.filter(at__gte=settled)
+        hers = family.medications.filter(recipient=alert.subject)
+        prefixes = tuple(f"{_UNCONFIRMED}:{pk}:" for pk in hers.values_list("pk", flat=True))
+        doubted = {each for each in entries.values_list("key", flat=True) if each.startswith(prefixes)}
+        taken = family.doses.filter(status=Dose.Status.TAKEN, due__gte=timezone.now() - Entry.KEPT)
+        confirmed = {key(_UNCONFIRMED, dose.due, dose.medication) for dose in taken.select_related("medication")}
+        if doubted and doubted <= confirmed:
+            owning.resolve([alert], None, f"One alert about {alert.subject.name} is over: its record is now in.")
 
 
 class DoseGiven(questions.QuestionKind):

@@ -1,3 +1,5 @@
+from datetime import timedelta
+
 from django.db import models
 from django.utils import timezone
 
@@ -27,6 +29,9 @@ class Entry(FamilyRecord):
         #: Its text was queued, if there was anything to say and anyone to say it to.
         DONE = "done"
         TOO_LATE = "too_late"
+
+    #: Longer than any cue stays in view.
+    KEPT = timedelta(days=14)
 
     family = models.ForeignKey(Family, on_delete=models.CASCADE, related_name="agenda_entries")
     key = models.CharField(max_length=56)

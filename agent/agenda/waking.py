@@ -24,8 +24,6 @@ from families.models import Family
 logger = logging.getLogger(__name__)
 
 SOURCES = (week.cues, gaps.cues, upcoming.cues, handoffs.cues, doses.cues)
-#: Longer than any cue stays in view.
-KEPT = timedelta(days=14)
 
 
 @shared_task
@@ -33,6 +31,7 @@ KEPT = timedelta(days=14)
 def wake(agenda_id: int) -> None:
     if not (agenda := jobs.locked_if_due(Agenda.across_families.select_related("family"), agenda_id)):
         return
+    doses.end_answered_alerts(agenda.family)
     outlook = Outlook(agenda.family)
     cues = [cue for source in SOURCES for cue in source(outlook)]
     standing = [cue for cue in cues if cue.at <= outlook.now and not _is_held(outlook, cue)]
@@ -109,10 +108,12 @@ def _look_again(family: Family, **_: Any) -> None:
 
 @jobs.on_sweep
 def _find_due() -> None:
-    jobs.enqueue_due(Agenda.across_families.all(), wake, jobs.Lane.CHORES)
+    # A dose cannot wait behind slow chores. The other families' wakings can, and must not crowd out replies.
+    for has_doses, lane in {True: jobs.Lane.EFFECTS, False: jobs.Lane.CHORES}.items():
+        jobs.enqueue_due(Agenda.across_families.filter(family__dose_reminders=has_doses), wake, lane)
 
 
 @jobs.every(timedelta(hours=1))
 @shared_task
 def prune() -> None:
-    Entry.across_families.filter(at__lt=timezone.now() - KEPT).delete()
+    Entry.across_families.filter(at__lt=timezone.now() - Entry.KEPT).delete()

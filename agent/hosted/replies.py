@@ -1,8 +1,11 @@
 """Asks the hosted model about a check-in reply that nothing else could read. It sees one question and one reply."""
 
 import json
+from concurrent.futures import ThreadPoolExecutor
 from datetime import date
 
+from django.conf import settings
+from django.db import connection
 from pydantic import BaseModel, ConfigDict
 
 from agent.hosted import client
@@ -10,9 +13,12 @@ from checkins import listening
 from checkins.extraction import Extraction, Flag, Status
 from checkins.results import NEEDS_HELP
 from checkins.scripts.model import Question, QuestionType
+from families.models import Family
 
 #: She is waiting on the line.
 DEADLINE_SECONDS = 2.5
+
+_askers = ThreadPoolExecutor(32, thread_name_prefix="hosted-reply")
 
 INSTRUCTIONS = """\
 You read one reply that an older person gave on an automated check-in call. It was transcribed from speech and may \
@@ -48,14 +54,32 @@ def extract(question: Question, reply: str, today: date, so_far: Extraction) -> 
     """An `Extractor`. Nothing that may be an emergency waits for it."""
     occasion = listening.occasion()
     is_pressing = question.id == NEEDS_HELP or not so_far.flags.isdisjoint({Flag.EMERGENCY, Flag.CONCERN})
-    if so_far.status is not Status.UNCLEAR or is_pressing or not occasion.can_wait:
+    if so_far.status is not Status.UNCLEAR or is_pressing or not (occasion.can_wait and settings.HOSTED_MODEL):
         return so_far
     scale = {"min": question.min, "max": question.max} if question.type is QuestionType.SCALE else {}
     content = json.dumps({"question": question.ask, "type": question.type, **scale, "reply": reply})
-    reading = client.complete(
-        Reading, INSTRUCTIONS, content, family=occasion.family, purpose="checkin_reply", timeout=DEADLINE_SECONDS
-    )
-    if reading is None:
+    if (reading := _read_in_time(content, occasion.family)) is None:
         return so_far
     value = reply if question.type is QuestionType.TEXT else question.answer_named((reading.answer or "").lower())
     return Extraction(value, reading.status, frozenset(reading.flags))
+
+
+def _read_in_time(content: str, family: Family | None) -> Reading | None:
+    """A client's time-out starts afresh with every byte, so the request runs on a thread that can be left behind."""
+    if not connection.in_atomic_block:
+        connection.close()  # Back to the pool, for the seconds that this takes.
+    asked = _askers.submit(_read, content, family)
+    try:
+        return asked.result(DEADLINE_SECONDS)
+    except TimeoutError:
+        asked.cancel()
+        return None
+
+
+def _read(content: str, family: Family | None) -> Reading | None:
+    try:
+        return client.complete(
+            Reading, INSTRUCTIONS, content, family=family, purpose="checkin_reply", timeout=DEADLINE_SECONDS
+        )
+    finally:
+        connection.close()

@@ -4,6 +4,7 @@ from datetime import datetime, time, timedelta
 
 from celery import shared_task
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 
 from approvals.sms.clearance import permissions_at_phone
@@ -11,6 +12,7 @@ from approvals.sms.outgoing import Purpose, text, text_number, why_unreachable
 from checkins.alerts import ladder, wording
 from checkins.models import AlertSetup, Digest, OnCall
 from checkins.models.alerts import worst
+from checkins.rules import Code
 from checkins.wording import say_checkin
 from families import clock, jobs
 from families.levels import Can
@@ -77,8 +79,12 @@ class Day:
         self.zone = recipient.zone
         self.is_paused = recipient.is_paused(now)
         self.has_calls = hasattr(recipient, "call_plan") and bool(recipient.call_plan.times)
-        self.alerts = [alert for alert in recipient.alerts.unresolved().most_urgent_first() if not alert.is_test]
-        self.checkins = list(recipient.checkins.filter(started_at__gt=now - timedelta(days=1)).order_by("started_at"))
+        since = now - timedelta(days=1)
+        lately = recipient.alerts.filter(Q(resolved_at=None) | Q(raised_at__gt=since)).exclude(code=Code.TEST_ALERT)
+        alerts = list(lately.most_urgent_first())
+        self.alerts = [alert for alert in alerts if not alert.resolved_at]
+        self.resolved = [alert for alert in alerts if alert.resolved_at]
+        self.checkins = list(recipient.checkins.filter(started_at__gt=since).order_by("started_at"))
 
     @property
     def was_checked(self) -> bool:
@@ -86,7 +92,7 @@ class Day:
 
     @property
     def is_well(self) -> bool:
-        return self.was_checked and not self.alerts and not any(checkin.findings for checkin in self.checkins)
+        return self.was_checked and not (self.alerts or self.resolved or any(each.findings for each in self.checkins))
 
     def in_full(self) -> str:
         if self.is_well:
@@ -97,8 +103,9 @@ class Day:
             lines = []
         lines += [say_checkin(checkin, self.zone) for checkin in self.checkins[-3:]]
         today = {checkin.pk for checkin in self.checkins}
-        if older := [uncapitalize(alert.message) for alert in self.alerts if alert.checkin_id not in today]:
-            lines.append(f"Still open: {'; '.join(older)}.")
+        for heading, alerts in {"Still open": self.alerts, "Resolved today": self.resolved}.items():
+            if others := [uncapitalize(alert.message) for alert in alerts if alert.checkin_id not in today]:
+                lines.append(f"{heading}: {'; '.join(others)}.")
         return f"{self.name}: {' '.join(lines)}"
 
     def in_brief(self) -> str:

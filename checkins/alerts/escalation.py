@@ -106,6 +106,9 @@ def _reach_nobody(escalation: Escalation, alerts: list[Alert], setup: AlertSetup
         escalation.step += 1
         for member in rungs:
             telling.tell_without_text(member, escalation, alerts, setup, may_call=True)
+        if stand_in := ladder.first_reachable(ladder.rungs_about(escalation.subject, AlertSetup())):
+            telling.tell(stand_in, escalation, alerts, setup)
+        escalation.told = sorted({*escalation.told, *(member.pk for member in (*rungs, stand_in) if member)})
     _rest(escalation, until=None if all(alert.is_test for alert in alerts) else escalation.step_ends_at)
 
 

@@ -70,7 +70,8 @@ def raise_together(
 
 def _take_in(alert: Alert, finding: Finding, checkin: CheckIn | None) -> bool:
     """Put a finding into its alert, and say whether people must hear of it."""
-    is_repeat = alert.pk is not None and (checkin is None or alert.checkin_id != checkin.pk)
+    is_same_event = checkin is not None and alert.checkin_id == checkin.pk and finding.code not in ALWAYS_NEWS
+    is_repeat = alert.pk is not None and not is_same_event
     is_worse = finding.severity.rank > alert.level.rank
     if is_repeat:
         when = clock.say_moment(alert.raised_at, alert.family.zone)

@@ -8,7 +8,7 @@ from django.utils import timezone
 from approvals.sms.outgoing import Purpose, text
 from checkins import rules
 from checkins.alerts import ladder, owning
-from checkins.alerts.raising import raise_together
+from checkins.alerts.raising import ALWAYS_NEWS, raise_together
 from checkins.models import AlertSetup, Call, CallPlan, CheckIn
 from checkins.results import Outcome, Result
 from checkins.rules import Code, Finding, Severity, Summary, Thresholds
@@ -37,14 +37,14 @@ def take_stock(call: Call, session: Session, *, has_just_ended: bool) -> None:
         _withdraw_consent(checkin, Door.TEXT if call.by_text else Door.CALL)
     was_overtaken = not has_just_ended and session.done and checkin.calls.filter(pk__gt=call.pk).exists()
     if not session.done or was_overtaken or checkin.status in (Status.CLOSED, Status.CANCELLED):
-        _raise(checkin, result if result.stop_requested else replace(result, outcome=Outcome.IN_PROGRESS))
+        _raise(checkin, call, result if result.stop_requested else replace(result, outcome=Outcome.IN_PROGRESS))
     elif result.outcome is Outcome.POSTPONED:
         if not checkin.is_finished:
             checkin.postponements, checkin.misses = session.state.postponements, 0
             try_again(checkin, after=timedelta(minutes=POSTPONE_MINUTES))
-        _raise(checkin, result)
+        _raise(checkin, call, result)
     elif not reached_nobody(session):
-        _finish(checkin, result)
+        _finish(checkin, call, result)
     elif has_just_ended:
         _miss(checkin, call, result)
 
@@ -82,28 +82,33 @@ def _miss(checkin: CheckIn, call: Call, result: Result) -> None:
         # A text has had its wait already, and a late reply needs an open check-in to land in.
         try_again(checkin, after=timedelta(0) if call.by_text else BETWEEN_ATTEMPTS)
     elif checkin.calls.exclude(ending=NEVER_LEFT).exists():
-        _finish(checkin, replace(result, outcome=Outcome.NO_ANSWER))
+        _finish(checkin, call, replace(result, outcome=Outcome.NO_ANSWER))
     else:
         give_up(checkin, "Twilio could not be reached")
 
 
-def _finish(checkin: CheckIn, result: Result) -> None:
+def _finish(checkin: CheckIn, call: Call, result: Result) -> None:
     checkin.summary = rules.summarize(result)
     messages = [words for question, words in result.messages if question.id != "pain_where"]
     _pass_on(checkin, [words for words in messages if words not in checkin.messages])
     checkin.messages = messages
     close(checkin, Status(result.outcome))
-    _raise(checkin, result)
+    _raise(checkin, call, result)
     if result.outcome is Outcome.COMPLETED:
         recipient = checkin.recipient
         if unanswered := list(recipient.alerts.unresolved().filter(code=Code.NO_ANSWER)):
             owning.resolve(unanswered, None, f"{recipient.name} has now answered a check-in.")
 
 
-def _raise(checkin: CheckIn, result: Result) -> None:
+def _raise(checkin: CheckIn, call: Call, result: Result) -> None:
     limits = CallPlan.of(checkin.recipient).limits
     history = [] if result.outcome is Outcome.IN_PROGRESS else _history(checkin, limits)
-    _record(checkin, rules.evaluate(result, history, limits))
+    findings = rules.evaluate(result, history, limits)
+    for code in {finding.code for finding in findings} & ALWAYS_NEWS & checkin.findings.keys():
+        # An earlier call raised it, so this may be another fall, and whoever settled that one must hear of it.
+        if not checkin.recipient.alerts.filter(code=code, raised_at__gte=call.placed_at).exists():
+            del checkin.findings[code]
+    _record(checkin, findings)
 
 
 def _history(checkin: CheckIn, limits: Thresholds) -> list[Summary]:
@@ -121,7 +126,8 @@ def _record(checkin: CheckIn, findings: list[Finding]) -> None:
         if finding in new or finding.severity is raised[finding.code]:
             checkin.findings[finding.code] = {"severity": finding.severity, "message": finding.message}
             if finding not in new:
-                checkin.alerts.filter(code=finding.code).update(message=finding.message, reasons=finding.reasons)
+                standing = checkin.alerts.filter(code=finding.code, resolved_at=None)
+                standing.update(message=finding.message, reasons=finding.reasons)
     if findings:
         checkin.save(update_fields=["findings"])
         live.changed(checkin.family_id)

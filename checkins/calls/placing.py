@@ -196,5 +196,5 @@ def _follow_time_zones(instance: Family | Member, created: bool, **_: Any) -> No
 
 @jobs.on_sweep
 def _find_due() -> None:
-    jobs.enqueue_due(CallPlan.across_families.all(), open_scheduled, jobs.Lane.CHORES)
+    jobs.enqueue_due(CallPlan.across_families.all(), open_scheduled, jobs.Lane.EFFECTS)
     jobs.enqueue_due(CheckIn.across_families.all(), place, jobs.Lane.EFFECTS)

@@ -17,7 +17,9 @@ ANYONE_THERE = Question(
 _RECORDING = any_of(
     r"leave (?:a|your|me a|us a) (?:\w+ )?(?:message|name)|(?:after|at) the (?:tone|beep)|voice ?mail|mailbox"
     r"|answering machine|record your (?:message|name)|(?:youve|you have) reached|(?:take|taking) your call"
-    r"|come to the phone|(?:is|are|am) (?:not available|unavailable)|your call has been forwarded|reason for calling"
+    r"|(?:come|get) to the phone|(?:is|are|am) (?:not available|unavailable)|your call has been forwarded"
+    r"|reason for calling|leave (?:a|your) number|(?:not|no longer) in service"
+    r"|(?:no ones?|nobodys?)(?: is)? (?:at )?home|not (?:at )?(?:home|here|in) (?:right now|just now|at the moment)"
 )
 
 

@@ -202,7 +202,12 @@ def test_the_fallback_address_carries_on(world):
 
 
 @pytest.mark.parametrize(
-    ("verdict", "greeting"), [("machine_start", ""), ("unknown", "You've reached Rose, please leave a message")]
+    ("verdict", "greeting"),
+    [
+        ("machine_start", ""),
+        ("unknown", "You've reached Rose, please leave a message"),
+        ("human", "No, we're not home right now"),
+    ],
 )
 def test_voicemail_is_not_an_answer_and_hears_nothing_private(world, verdict, greeting):
     call = call_rose(world)
@@ -335,3 +340,29 @@ def test_any_call_ends_and_drops_no_flag_wherever_the_hang_up_lands(world, repli
         assert not world.family.calls.filter(ended_at=None).exists()
         assert {WORDS[words] for words in spoken} - {None} <= {code for code, _ in raised(world)}
         transaction.set_rollback(True)
+
+
+@pytest.mark.parametrize("state", ["acknowledged", "resolved"])
+def test_a_fall_in_a_later_call_of_the_same_check_in_is_news(world, state):
+    call_rose(world).play(slept_well="Yes, but I tripped on the stairs", took_meds="Call me later")
+    world.text(world.cora, "yes")
+    if state == "resolved":
+        world.text(world.cora, "resolved")
+    world.wait(minutes=30)
+    world.heard(world.cora)
+
+    ringing(world).play(slept_well="Yes, but I just fell in the kitchen")
+
+    [text] = world.heard(world.cora)
+    assert "fell in the kitchen" in text
+    assert "on the stairs" in str(world.family.alerts.values_list("reasons", "earlier"))
+
+
+def test_a_call_with_no_clear_answer_is_never_all_well(world):
+    schedule(world, own_script="questions: [{id: fine, type: yes_no, ask: Are you all right}]")
+    call = call_rose(world)
+    call.pick_up()
+    call.say("And now the weather")
+    call.say("Rain in the west")
+
+    assert raised(world) == [INCOMPLETE]

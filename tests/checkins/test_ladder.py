@@ -279,3 +279,31 @@ def test_a_test_alert_is_over_once_acknowledged(world):
     assert "Nothing is wrong" in world.heard(world.cora)[0]
     assert "The test worked" in world.text(world.cora, "yes")
     assert state(world) == "resolved"
+
+
+def test_a_neighbor_who_can_only_be_rung_can_take_it(world):
+    world.submit(world.cora, SetLadder(member_ids=[world.ned.pk]))
+    optouts.opt_out(world.ned.phone, method="keyword")
+    emergency(world)
+    call = ringing(world, world.ned)
+    call.pick_up()
+
+    assert "You have the alert" in call.press("1")
+
+
+def test_a_ladder_that_no_text_can_reach_falls_back_on_a_coordinator(world):
+    world.submit(world.cora, SetLadder(member_ids=[world.ben.pk]))
+    optouts.opt_out(world.ben.phone, method="keyword")
+    emergency(world)
+
+    assert told(world) == ["cora"]
+    assert "You have the alert" in world.text(world.cora, "yes")
+
+
+def test_the_digest_does_not_call_a_day_well_that_held_an_emergency(world):
+    call_rose(world).play()
+    world.submit(world.cora, ResolveAlerts(alert_ids=[emergency(world).pk]))
+
+    go_to(world, datetime(2027, 2, 1, 20, 30))
+
+    assert world.heard(world.ben)[-1].endswith("Resolved today: may need emergency help now.")

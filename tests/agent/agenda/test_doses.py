@@ -5,6 +5,7 @@ from approvals.changes.health import CHANGE_REPORTED, ChangeMedication, DueDose,
 from approvals.changes.shifts import AddShift, Leg
 from approvals.changes.team import ChangeAccess
 from approvals.policy import NOT_ALLOWED
+from families import jobs
 
 ASKED = "once given"
 
@@ -157,3 +158,23 @@ def test_a_dose_lost_in_an_outage_is_an_alert_and_not_a_late_reminder(world, day
     days.skip_to("02-01 18:00")
     assert days.sent(ASKED) == []
     assert world.family.alerts.get().code == "DOSE_UNCONFIRMED"
+
+
+def test_the_alert_ends_once_every_dose_in_it_is_recorded_as_taken(world, days):
+    days.skip_to("02-01 21:30")
+    assert world.family.alerts.get().times_raised == 2
+    evening = world.family.medications.get(times=["20:00"])
+
+    record(world, days, world.ben, evening.name, "02-01 20:00")
+    world.sweep()
+    assert world.family.alerts.get().state == "open"
+    record(world, days, world.ben, "Furosemide", "02-01 16:00")
+    world.sweep()
+    assert world.family.alerts.get().state == "resolved"
+
+
+def test_a_dose_reminder_does_not_wait_for_chores(world, days, monkeypatch):
+    enqueue = jobs.enqueue
+    monkeypatch.setattr(jobs, "enqueue", lambda *job, lane: lane is jobs.Lane.CHORES or enqueue(*job, lane=lane))
+    days.skip_to("02-01 16:00")
+    assert days.times(ASKED) == [("02-01 16:00", "Cora")]
