@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import date, datetime, time
 
-from django.db.models import Count, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Count, OuterRef, Prefetch, Q, QuerySet, Subquery
 from django.utils import timezone
 
 from checkins.alerts import wording
-from checkins.models import Alert, CallPlan, CheckIn
+from checkins.models import Alert, Call, CallPlan, CheckIn
 from checkins.models.alerts import AlertQuerySet
 from checkins.rules import Severity
 from checkins.wording import say_checkin, say_owner
@@ -97,7 +97,8 @@ def transcripts(view: View, recipient: Member, limit: int, through: date | None 
     """Newest first, each with its `calls`."""
     view.open(Can.SEE_ALERTS, "check-ins", whose=[recipient])
     checkins = recipient.checkins.filter(day__lte=through) if through else recipient.checkins.all()
-    return list(checkins.select_related("closed_by").prefetch_related("calls").order_by("-started_at", "-pk")[:limit])
+    calls = Prefetch("calls", Call.across_families.defer("state"))
+    return list(checkins.select_related("closed_by").prefetch_related(calls).order_by("-started_at", "-pk")[:limit])
 
 
 def plan(view: View, recipient: Member) -> CallPlan:

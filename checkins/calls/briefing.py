@@ -12,11 +12,11 @@ from families.models import Appointment, Member
 from families.privacy.screen import Screen
 
 MOST_MENTIONED = 3
+MOST_LOOKED_AT = 100
 
 
-def first_state(checkin: CheckIn, *, by_text: bool) -> State:
-    recipient = checkin.recipient
-    note = " ".join([*_appointments(checkin), *_visitors(recipient)])
+def first_state(recipient: Member, script_source: str, *, by_text: bool) -> State:
+    note = " ".join([*_appointments(recipient), *_visitors(recipient)])
     if by_text and (
         Can.SEE_APPOINTMENTS not in PERMISSIONS[recipient.access] or Screen.for_member(recipient).leaks(note)
     ):
@@ -28,8 +28,7 @@ def first_state(checkin: CheckIn, *, by_text: bool) -> State:
         shared_line=_shares_line(recipient),
         keypad=not by_text,
         by_text=by_text,
-        dose_due=_dose_was_due(checkin),
-        postponements=checkin.postponements,
+        dose_due=_dose_was_due(recipient, script_source),
     )
 
 
@@ -39,11 +38,11 @@ def _shares_line(recipient: Member) -> bool:
     return holders.exclude(name=recipient.name).exists()
 
 
-def _dose_was_due(checkin: CheckIn) -> bool:
+def _dose_was_due(recipient: Member, script_source: str) -> bool:
     """True unless her records show otherwise, since an unneeded alert is the lesser harm."""
-    family = checkin.family
-    schedules = [each.clock_times for each in family.medications.filter(recipient=checkin.recipient, stopped=False)]
-    since = time(12) if checkin.script_source == "evening" else time.min
+    family = recipient.family
+    schedules = [each.clock_times for each in family.medications.filter(recipient=recipient, stopped=False)]
+    since = time(12) if script_source == "evening" else time.min
     now = family.wall_now().time()
     return not schedules or any(times is None or any(since <= at <= now for at in times) for times in schedules)
 
@@ -53,32 +52,36 @@ def _end_of_day(recipient: Member) -> datetime:
     return clock.at(today + timedelta(days=1), time.min, recipient.zone)
 
 
-def _appointments(checkin: CheckIn) -> list[str]:
+def _appointments(recipient: Member) -> list[str]:
     """Today's, and any that was booked since she was last reached."""
-    recipient, tonight = checkin.recipient, _end_of_day(checkin.recipient)
-    ahead = recipient.appointments.filter(cancelled=False, start__gte=timezone.now())
-    lines = [
-        f"Today you have {each.title} at {_at(each.start, recipient)}." for each in ahead.filter(start__lt=tonight)
-    ]
-    reached = recipient.checkins.filter(status=CheckIn.Status.COMPLETED).order_by("-started_at")
-    if last := reached.values_list("started_at", flat=True).first():
-        added = Appointment.history.filter(recipient=recipient, history_type="+", history_date__gt=last)
-        for each in ahead.filter(start__gte=tonight, pk__in=added.values("id"))[:1]:
-            day = clock.wall_time(each.start, recipient.zone)
-            lines.append(f"{each.title} is booked for {day:%A, %B} {day.day} at {_at(each.start, recipient)}.")
+    tonight = _end_of_day(recipient)
+    planned = recipient.appointments.filter(cancelled=False, start__gte=timezone.now())
+    ahead = list(planned.values_list("pk", "title", "start")[:MOST_LOOKED_AT])
+    lines = [f"Today you have {title} at {_at(start, recipient)}." for _, title, start in ahead if start < tonight]
+    later = {pk: (title, start) for pk, title, start in ahead if start >= tonight}
+    if later and (last := _last_reached(recipient)):
+        added = Appointment.history.filter(id__in=later, history_type="+", history_date__gt=last)
+        if news := [later[pk] for pk in added.values_list("id", flat=True)]:
+            title, start = min(news, key=lambda each: each[1])
+            day = clock.wall_time(start, recipient.zone)
+            lines.append(f"{title} is booked for {day:%A, %B} {day.day} at {_at(start, recipient)}.")
     return lines[:MOST_MENTIONED]
+
+
+def _last_reached(recipient: Member) -> datetime | None:
+    completed = recipient.checkins.filter(status=CheckIn.Status.COMPLETED)
+    return completed.order_by("-started_at").values_list("started_at", flat=True).first()
 
 
 def _visitors(recipient: Member) -> list[str]:
     """A shift does not say whom it is for, so with care recipients on several lines nobody is promised a visit."""
     family, now = recipient.family, timezone.now()
-    if family.members.recipients().filter(died=False).exclude(phone__in=[recipient.phone, ""]).exists():
+    shifts = availability.shifts_between(family, now, _end_of_day(recipient))
+    covered = shifts.filter(start__gte=now, assignee__isnull=False).values_list("assignee__name", "start")
+    visits = list(covered[:MOST_MENTIONED])
+    if visits and family.members.recipients().filter(died=False).exclude(phone__in=[recipient.phone, ""]).exists():
         return []
-    shifts = availability.shifts_between(family, now, _end_of_day(recipient)).filter(start__gte=now)
-    covered = shifts.exclude(assignee=None).select_related("assignee")[:MOST_MENTIONED]
-    return [
-        f"{each.assignee.first_name} is coming at {_at(each.start, recipient)}." for each in covered if each.assignee
-    ]
+    return [f"{Member(name=name).first_name} is coming at {_at(start, recipient)}." for name, start in visits]
 
 
 def _at(moment: datetime, recipient: Member) -> str:

@@ -13,31 +13,25 @@ from django.utils import timezone
 from checkins import listening
 from checkins.calls import outcomes, voicemail
 from checkins.calls.adapter import VOICEMAIL
-from checkins.calls.placing import TIME_TO_TEXT_BACK
-from checkins.calls.speech import Heard, Prompt
+from checkins.calls.placing import TIME_TO_REPLY, TIME_TO_TEXT_BACK
+from checkins.calls.speech import Heard, Prompt, transcribe
 from checkins.extraction import Extractor
 from checkins.models import Call
 from checkins.results import NEEDS_HELP, Outcome
 from checkins.rules import URGENT_QUESTIONS
-from checkins.scripts.model import WEEKDAYS, QuestionType
 from checkins.session import Session, State, Turn
 
-#: A long question, a minute of speech, and room for a restart. After that the watchdog takes the line to be dead.
-TIME_TO_REPLY = timedelta(minutes=3)
 #: Silence after "Do you need help?" is an emergency, so it is not waited out for as long.
 TIME_TO_DECLINE_HELP = timedelta(seconds=90)
 TIME_TO_DECLINE_HELP_BY_TEXT = timedelta(minutes=5)
 GOODBYE = "Sorry, this call cannot go on. You can ring this number back at any time. Goodbye."
 
-_HINTS = {
-    QuestionType.YES_NO: "yes,no",
-    QuestionType.SCALE: "zero,one,two,three,four,five,six,seven,eight,nine,ten",
-    QuestionType.DAY_OF_WEEK: ",".join(WEEKDAYS),
-}
+_CALLS = Call.across_families.select_related("family", "checkin").order_by()
 
 
 def find(**which: Any) -> Call | None:
-    return Call.across_families.filter(**which).select_related("family", "checkin").first()
+    """`which` matches one call at most, so the query is spared an ordering."""
+    return next(iter(_CALLS.filter(**which)), None)
 
 
 def take_turn(call_id: int, number: int, heard: Heard) -> Prompt:
@@ -46,14 +40,14 @@ def take_turn(call_id: int, number: int, heard: Heard) -> Prompt:
         if number > len(call.turns) or (call.sid and heard.sid and call.sid != heard.sid):
             break
         if number < len(call.turns) or advance(call, heard, can_wait=True):
-            return _prompt(call, number)
+            return prompt_of(call, number)
     return Prompt(GOODBYE)
 
 
 def resume(call_id: int, heard: Heard) -> Prompt:
     """A request failed and took its words with it, so the last question is put again."""
     if (call := find(pk=call_id)) and call.turns and not call.ended_at:
-        return _prompt(call, len(call.turns) - 1)
+        return prompt_of(call, len(call.turns) - 1)
     return take_turn(call_id, 0, heard) if call and not call.turns else Prompt(GOODBYE)
 
 
@@ -65,10 +59,7 @@ def advance(call: Call, heard: Heard, *, can_wait: bool) -> bool:
     is_over = heard.is_over or call.ended_at is not None
     if is_over and not session.done:
         turn = Turn(GOODBYE, heard=turn.heard)
-    entry: dict[str, Any] = {"heard": f"(pressed {heard.keys})" if heard.keys else heard.words, "say": turn.say}
-    if turn.question:
-        entry |= {"asks": turn.question.id, "keys": turn.max_digits, "hints": _HINTS.get(turn.question.type, "")}
-    fields: dict[str, Any] = {"state": session.state.dump(), "turns": [*call.turns, entry]}
+    fields: dict[str, Any] = {"state": session.state.dump(), "turns": [*call.turns, transcribe(heard, turn)]}
     fields["sid"] = call.sid or heard.sid or None
     if turn.question is None:
         was_voicemail = not session.state.to_ask and not session.done
@@ -146,7 +137,7 @@ def _write(call: Call, fields: dict[str, Any]) -> bool:
     return True
 
 
-def _prompt(call: Call, number: int) -> Prompt:
+def prompt_of(call: Call, number: int) -> Prompt:
     turn = call.turns[number]
     return Prompt(
         turn["say"],

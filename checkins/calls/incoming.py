@@ -2,11 +2,11 @@
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, Q
 from django.utils import timezone
 
 from checkins.alerts import calling
-from checkins.calls import conversation, outcomes, placing
+from checkins.calls import briefing, conversation, outcomes, placing
 from checkins.calls.speech import Heard, Prompt
 from checkins.extraction.words import plain
 from checkins.models import Call, CallPlan, CheckIn
@@ -18,21 +18,22 @@ MOST_ON_ONE_LINE = 9
 
 def answer(heard: Heard, *, was_asked_who: bool = False) -> Prompt:
     """It also takes the number's status callback, which is how a caller's hang-up is learnt."""
-    call = conversation.find(sid=heard.sid)
-    if heard.is_over and (call or not heard.words):
-        if call:
-            conversation.hang_up(call.pk, outcomes.NOBODY_SPOKE)
+    if known := Call.across_families.filter(sid=heard.sid).values_list("pk", "ended_at").first():
+        call_id, ended_at = known
+        if not heard.is_over:
+            return conversation.take_turn(call_id, 0, heard)
+        if not ended_at:
+            conversation.hang_up(call_id, outcomes.NOBODY_SPOKE)
         return Prompt()
-    if call is None:
-        if not (plans := _plans_on(heard.caller)):
-            return calling.ring_back(heard.caller) or _no_check_in()
-        if len(plans) > 1 and not was_asked_who:
-            choices = (f"{key} for {plan.recipient.first_name}" for key, plan in enumerate(plans, 1))
-            return Prompt(
-                f"Hello. Who is calling? Say your name, or press {series(choices, 'or')}.", ("twilio-voice-who",)
-            )
-        call = _open(_chosen(plans, heard), heard.sid)
-    return conversation.take_turn(call.pk, 0, heard)
+    if heard.is_over and not heard.words:
+        return Prompt()
+    if not (plans := _plans_on(heard.caller)):
+        return calling.ring_back(heard.caller) or _no_check_in()
+    if len(plans) > 1 and not was_asked_who:
+        choices = (f"{key} for {plan.recipient.first_name}" for key, plan in enumerate(plans, 1))
+        return Prompt(f"Hello. Who is calling? Say your name, or press {series(choices, 'or')}.", ("twilio-voice-who",))
+    call = _open(_chosen(plans, heard), heard)
+    return conversation.prompt_of(call, 0) if call.turns else conversation.take_turn(call.pk, 0, heard)
 
 
 def _plans_on(phone: str) -> list[CallPlan]:
@@ -51,17 +52,24 @@ def _chosen(plans: list[CallPlan], heard: Heard) -> CallPlan:
     return next(named, plans[0])
 
 
-@transaction.atomic
-def _open(plan: CallPlan, sid: str) -> Call:
-    recipient = plan.recipient
-    recipient.family.lock()
-    if call := conversation.find(sid=sid):
-        return call
-    # She could not be ringing if that call still had the line.
-    if earlier := conversation.find(phone=recipient.phone, ended_at=None):
-        conversation.hang_up(earlier.pk, "A call came in from the same line")
-    checkin = placing.unfinished(recipient) or placing.open_checkin(plan, CheckIn.Origin.RANG_IN, timezone.now())
-    return placing.open_call(checkin, plan, sid=sid)
+def _open(plan: CallPlan, heard: Heard) -> Call:
+    recipient, now = plan.recipient, timezone.now()
+    # Read before the transaction, which on SQLite holds up every other call's turn.
+    script = plan.script_for(now)
+    state = briefing.first_state(recipient, script, by_text=False)
+    with transaction.atomic():
+        recipient.family.lock()
+        for earlier in Call.across_families.filter(Q(sid=heard.sid) | Q(phone=recipient.phone, ended_at=None)):
+            if earlier.sid == heard.sid:
+                return earlier
+            # She could not be ringing if that call still had the line.
+            conversation.hang_up(earlier.pk, "A call came in from the same line")
+        if not (checkin := placing.unfinished(recipient)):
+            checkin = placing.open_checkin(plan, CheckIn.Origin.RANG_IN, now, status=CheckIn.Status.IN_PROGRESS)
+        elif checkin.script_source != script:
+            state = briefing.first_state(recipient, checkin.script_source, by_text=False)
+        # What she said to "Who is calling?" may be a cry for help, and so needs a turn of its own.
+        return placing.open_call(checkin, state, plan, sid=heard.sid, greets=not heard.words)
 
 
 def _no_check_in() -> Prompt:

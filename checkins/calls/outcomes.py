@@ -30,7 +30,7 @@ _NOT_ABOUT_HER = (*CheckIn.UNFINISHED, Status.NOT_PLACED, Status.CANCELLED)
 
 def take_stock(call: Call, session: Session, *, has_just_ended: bool) -> None:
     """Safe to repeat, and for words that arrive after their call has ended."""
-    checkin = call.family.checkins.select_related("recipient").get(pk=call.checkin_id)
+    checkin = call.family.checkins.select_related("recipient__call_plan").get(pk=call.checkin_id)
     checkin.recipient.family = call.family
     result = session.result
     if result.stop_requested:
@@ -101,7 +101,7 @@ def _finish(checkin: CheckIn, call: Call, result: Result) -> None:
 
 
 def _raise(checkin: CheckIn, call: Call, result: Result) -> None:
-    limits = CallPlan.of(checkin.recipient).limits
+    limits = plan.limits if (plan := getattr(checkin.recipient, "call_plan", None)) else rules.DEFAULTS
     history = [] if result.outcome is Outcome.IN_PROGRESS else _history(checkin, limits)
     findings = rules.evaluate(result, history, limits)
     for code in {finding.code for finding in findings} & ALWAYS_NEWS & checkin.findings.keys():

@@ -17,8 +17,9 @@ from approvals.sms.outgoing import Purpose, text, why_unreachable
 from checkins.alerts import digests
 from checkins.calls import briefing, outcomes
 from checkins.calls.adapter import CallAdapter
+from checkins.calls.speech import Heard, transcribe
 from checkins.models import Call, CallPlan, CheckIn
-from checkins.session import Session
+from checkins.session import Session, State
 from families import clock, jobs, live
 from families.models import Family, Member, Tick
 
@@ -29,6 +30,8 @@ Status = CheckIn.Status
 TOO_LATE = timedelta(hours=2)
 #: From placing a call to someone picking up: Twilio's queue, the ringing, and a greeting.
 TIME_TO_PICK_UP = timedelta(minutes=5)
+#: A long question, a minute of speech, and room for a restart. After that the watchdog takes the line to be dead.
+TIME_TO_REPLY = timedelta(minutes=3)
 TIME_TO_TEXT_BACK = timedelta(minutes=20)
 LINE_BUSY = timedelta(minutes=1)
 WAS_DOWN = "The portal was not running at the time"
@@ -62,26 +65,27 @@ def call_now(plan: CallPlan) -> None:
     jobs.enqueue(place, checkin.pk, lane=jobs.Lane.EFFECTS)
 
 
-def open_call(checkin: CheckIn, plan: CallPlan, *, by_text: bool = False, sid: str | None = None) -> Call:
-    """Raises IntegrityError if the line is in use."""
-    state = briefing.first_state(checkin, by_text=by_text)
-    # Nobody picks up a text, so its first turn is taken here.
-    turns = [{"heard": "", "say": Session(checkin.script, state).start().say}] if by_text else []
-    with transaction.atomic():
-        call = checkin.family.calls.create(
-            checkin=checkin,
-            phone=plan.recipient.phone,
-            by_text=by_text,
-            voice=plan.voice,
-            speed=plan.speed,
-            sid=sid,
-            state=state.dump(),
-            turns=turns,
-            due_at=timezone.now() + (TIME_TO_TEXT_BACK if by_text else TIME_TO_PICK_UP),
-        )
-    checkin.status, checkin.due_at, checkin.queued_at = Status.IN_PROGRESS, None, None
-    checkin.save()
-    live.changed(checkin.family_id)
+def open_call(checkin: CheckIn, state: State, plan: CallPlan, *, sid: str | None = None, greets: bool) -> Call:
+    """With `greets`, its first turn is taken here. Raises IntegrityError if the line is in use."""
+    state.postponements = checkin.postponements
+    turns = [transcribe(Heard(), Session(checkin.script, state).start())] if greets else []
+    patience = TIME_TO_TEXT_BACK if state.by_text else TIME_TO_REPLY if sid else TIME_TO_PICK_UP
+    call = checkin.family.calls.create(
+        checkin=checkin,
+        phone=plan.recipient.phone,
+        by_text=state.by_text,
+        voice=plan.voice,
+        speed=plan.speed,
+        sid=sid,
+        state=state.dump(),
+        turns=turns,
+        version=1 if sid else 0,
+        due_at=timezone.now() + patience,
+    )
+    if checkin.status != Status.IN_PROGRESS:
+        checkin.status, checkin.due_at, checkin.queued_at = Status.IN_PROGRESS, None, None
+        checkin.save()
+        live.changed(checkin.family_id)
     return call
 
 
@@ -155,8 +159,11 @@ def place(checkin_id: int) -> None:
 
 
 def _dial(checkin: CheckIn, plan: CallPlan) -> None:
+    state = briefing.first_state(plan.recipient, checkin.script_source, by_text=plan.by_text)
     try:
-        call = open_call(checkin, plan, by_text=plan.by_text)
+        with transaction.atomic():
+            # Nobody picks up a text.
+            call = open_call(checkin, state, plan, greets=plan.by_text)
     except IntegrityError:
         outcomes.try_again(checkin, after=LINE_BUSY)
         return

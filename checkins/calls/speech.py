@@ -1,11 +1,20 @@
 """What passes between a phone line and the portal at each turn. Twilio's webhooks and the sandbox both speak it."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from checkins.models import CallPlan
+from checkins.scripts.model import WEEKDAYS, QuestionType
+from checkins.session import Turn
 from checkins.simulation import MAX_REPLY_LENGTH
 
 ENDINGS = frozenset({"completed", "busy", "no-answer", "failed", "canceled"})
+
+_HINTS = {
+    QuestionType.YES_NO: "yes,no",
+    QuestionType.SCALE: "zero,one,two,three,four,five,six,seven,eight,nine,ten",
+    QuestionType.DAY_OF_WEEK: ",".join(WEEKDAYS),
+}
 
 
 def storable(words: str) -> str:
@@ -48,3 +57,11 @@ class Prompt:
     hints: str = ""
     voice: str = CallPlan.Voice.JOANNA
     speed: int = CallPlan.Speed.NORMAL
+
+
+def transcribe(heard: Heard, turn: Turn) -> dict[str, Any]:
+    """One of a call's stored turns, which holds all that its prompt is made from."""
+    entry: dict[str, Any] = {"heard": f"(pressed {heard.keys})" if heard.keys else heard.words, "say": turn.say}
+    if turn.question:
+        entry |= {"asks": turn.question.id, "keys": turn.max_digits, "hints": _HINTS.get(turn.question.type, "")}
+    return entry

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 
 from checkins.extraction.flags import scan
 from checkins.rules import DEFAULTS, Code, Summary, evaluate, mark_usual
-from checkins.scripts.loading import bundled
+from checkins.scripts.loading import bundled, parse_script
 from checkins.session import Session, State
-from checkins.simulation import simulate
+from checkins.simulation import report, simulate
 
 TODAY = date(2027, 1, 6)
 WELL = ["yes", "yes", "yes", "no", "no", "Wednesday", "4"]
@@ -66,6 +66,73 @@ def test_a_usual_hang_up_alerts_only_when_earlier():
     usual = mark_usual(DEFAULTS, Code.CHECKIN_INCOMPLETE, result)
     assert alerts(result, [], usual) == {"CHECKIN_INCOMPLETE": "low"}
     assert alerts(simulate(call(), WELL[:1]), [], usual) == {"CHECKIN_INCOMPLETE": "medium"}
+
+
+@pytest.mark.parametrize(
+    ("before", "outcome", "after"), [(0, "postponed", 1), (1, "postponed", 2), (2, "no_answer", 2)]
+)
+def test_a_check_in_is_put_off_twice_at_most_and_then_not_retried(before, outcome, after):
+    session = call(postponements=before)
+    result = simulate(session, ["call me later"])
+    assert (result.outcome, session.state.postponements, session.should_retry) == (outcome, after, False)
+
+
+@pytest.mark.parametrize(("dose_due", "expected"), [(True, {"MISSED_MEDS": "high"}), (False, {})])
+def test_no_medication_is_missed_only_once_a_dose_was_due(dose_due, expected):
+    assert alerts(simulate(call(dose_due=dose_due), ["yes", "no", *WELL[2:]])) == expected
+
+
+@pytest.mark.parametrize(
+    ("question", "reply", "expected"),
+    [
+        ("id: pain_level, min: 0, max: 5", "4", {"PAIN_REPORTED": "high"}),
+        ("id: pain_level, min: 0, max: 20", "7", {}),
+        ("id: mood, min: 1, max: 10", "3", {"LOW_MOOD": "low"}),
+        ("id: mood, min: 1, max: 3", "2", {}),
+    ],
+)
+def test_rules_honour_the_scripts_own_scale(question, reply, expected):
+    script = parse_script(f"questions: [{{{question}, type: scale, ask: How much}}]")
+    assert alerts(simulate(Session(script, State(name="Ruth", today=TODAY)), [reply])) == expected
+
+
+def test_usual_confusion_alerts_only_with_a_further_sign():
+    wrong_day = [*WELL[:5], "Friday", "4"]
+    result = simulate(call(), wrong_day)
+    usual = mark_usual(DEFAULTS, Code.POSSIBLE_CONFUSION, result)
+    assert alerts(result, [], usual) == {"POSSIBLE_CONFUSION": "low"}
+    assert alerts(simulate(call(), ["Where am I?", *wrong_day]), [], usual) == {"POSSIBLE_CONFUSION": "high"}
+
+
+@pytest.mark.parametrize(
+    ("words", "expected"),
+    [
+        ("Goodbye then", set()),
+        ("I tripped on the stairs", {"FALL_REPORTED"}),
+        ("I feel dizzy", {"EMERGENCY_WORDS"}),
+        ("I can't breathe", {"EMERGENCY_WORDS"}),
+    ],
+)
+def test_words_after_a_hang_up_count_and_a_concern_is_taken_at_its_worst(words, expected):
+    session = call()
+    simulate(session, WELL[:2])
+    assert session.respond(words).question is None
+    assert set(alerts(session.result)) - {"CHECKIN_INCOMPLETE"} == expected
+
+
+def test_the_report_is_plain_json():
+    result = simulate(call(), ["yes", "I have not", *WELL[2:]])
+    reason = f"Asked “{bundled().by_id['took_meds'].ask}”: “I have not”"
+    assert json.loads(json.dumps(report(result))) == {
+        "status": "completed",
+        "answers": {
+            "slept_well": True, "took_meds": False, "has_eaten": True, "in_pain": False, "had_fall": False,
+            "day_of_week": "wednesday", "mood": 4,
+        },
+        "alerts": [
+            {"code": "MISSED_MEDS", "severity": "high", "message": "Has not taken medication", "reasons": [reason]}
+        ],
+    }  # fmt: skip
 
 
 def test_a_shared_line_hears_nothing_private_until_she_answers():

@@ -1,5 +1,6 @@
 """The alert queue, across all of a person's families, and the buttons on each alert."""
 
+from collections.abc import Iterator
 from datetime import timedelta
 from typing import cast
 
@@ -10,6 +11,8 @@ from django.db.models import Count, Q
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
+from django.utils.html import format_html_join
+from django.utils.safestring import SafeString
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
@@ -49,6 +52,13 @@ class Filters(forms.Form):
         self.fields["family"].choices = [("", "All"), *((str(pk), name) for pk, name in families)]  # type: ignore[attr-defined]
         if len(families) < 2:
             del self.fields["family"]
+
+    def menus(self) -> Iterator[tuple[forms.BoundField, SafeString]]:
+        """Each field with its options. A template takes several times as long over hundreds of families."""
+        for field in self:
+            chosen, choices = field.value(), cast(list[tuple[str, str]], cast(forms.ChoiceField, field.field).choices)
+            options = ((value, " selected" * (value == chosen), label) for value, label in choices)
+            yield field, format_html_join("", '<option value="{}"{}>{}</option>', options)
 
     def apply(self, alerts: AlertQuerySet, person: Person) -> AlertQuerySet:
         """A filter that makes no sense is dropped, which can only show more."""
