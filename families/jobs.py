@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 from celery import Task, shared_task
 from django.db import transaction
-from django.db.models import Model, QuerySet
+from django.db.models import F, Model, Q, QuerySet
 from django.utils import timezone
 
 from families.models import Family, Tick
@@ -71,9 +71,16 @@ def enqueue(task: Task, *args: Any, lane: Lane) -> None:
 
 def enqueue_due(rows: QuerySet[Any], task: Task, lane: Lane) -> None:
     """Queue `task(pk)` for each of these `Due` rows whose time has come."""
-    now = timezone.now()
-    waiting = rows.filter(due_at__lte=now).exclude(queued_at__gt=now - _PATIENCE.get(lane, _USUAL_PATIENCE))
-    if due := list(waiting.order_by("due_at").values_list("pk", flat=True)[:BATCH]):
+    now, patience = timezone.now(), _PATIENCE.get(lane, _USUAL_PATIENCE)
+    # A row that outlasts a few hints is probably in a backlog, which more of them would only lengthen.
+    in_backlog = Q(queued_at__gte=F("due_at") + 2 * patience, queued_at__gt=now - 6 * patience)
+    waiting = rows.filter(due_at__lte=now).exclude(Q(queued_at__gt=now - patience) | in_backlog)
+    if not waiting.exists():
+        return
+    with transaction.atomic():
+        # A locked row is in someone's hands. Waiting for it would stop the sweep for every family.
+        free = waiting.select_for_update(skip_locked=True, no_key=True, of=["self"])
+        due = list(free.order_by("due_at").values_list("pk", flat=True)[:BATCH])
         rows.filter(pk__in=due).update(queued_at=now)
         for pk in due:
             enqueue(task, pk, lane=lane)

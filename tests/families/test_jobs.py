@@ -2,9 +2,11 @@ from datetime import timedelta
 from unittest.mock import Mock
 
 import pytest
+from django.db import connection, transaction
 
 from families import jobs, questions
 from families.models import Question
+from tests.support.threads import at_once
 
 silences = []
 
@@ -29,15 +31,32 @@ def test_silence_is_acted_on_once_and_an_answer_prevents_it(world):
     assert silences == [ignored.pk]
 
 
-def test_a_lost_hint_is_queued_again_but_not_every_second(world):
+def test_a_lost_hint_is_queued_again_but_less_often_as_it_waits(world):
     question, task = Riddle.ask(world.ben), Mock()
     world.clock.shift(Riddle.lasts)
-    for seconds, hints in ((0, 1), (1, 1), (10, 2)):
+    for seconds, hints in ((0, 1), (1, 1), (10, 2), (10, 3), (10, 3), (49, 3), (1, 4)):
         world.clock.shift(timedelta(seconds=seconds))
         with world.committed():
             jobs.enqueue_due(Question.across_families.all(), task, jobs.Lane.CHORES)
         assert task.apply_async.call_count == hints
     assert task.apply_async.call_args.args == ((question.pk,),)
+
+
+def test_a_row_that_a_stalled_process_has_locked_does_not_hold_up_the_sweep(real_commits, world):
+    if not connection.features.has_select_for_update:
+        pytest.skip("SQLite has one writer at a time")
+    locked, free, task = Riddle.ask(world.ben), Riddle.ask(world.ada), Mock()
+    world.clock.shift(Riddle.lasts)
+
+    def sweep():
+        with transaction.atomic():
+            connection.cursor().execute("SET LOCAL lock_timeout = '2s'")  # So that waiting fails, and does not hang.
+            jobs.enqueue_due(Question.across_families.all(), task, jobs.Lane.ALERTS)
+
+    with transaction.atomic():
+        Question.across_families.select_for_update().get(pk=locked.pk)
+        at_once(sweep)
+    assert [call.args for call in task.apply_async.call_args_list] == [((free.pk,),)]
 
 
 def test_a_queue_that_hangs_is_waited_for_once_and_tried_again_later(world, monkeypatch):
