@@ -1,7 +1,4 @@
-"""PostgreSQL, with a pool that is usable at once after the server has dropped its connections.
-
-The pool's own health check sleeps after each dead connection, twice as long each time, so five of them time it out.
-"""
+"""PostgreSQL, set up to recover when either end of a connection goes away."""
 
 from typing import Any
 
@@ -9,11 +6,15 @@ from django.db.backends.postgresql import base
 from psycopg import OperationalError
 from psycopg_pool import ConnectionPool
 
+#: A host that vanishes in a transaction would otherwise keep a family's lock until TCP gives up, hours later.
+LONGEST_IDLE_TRANSACTION = "1min"
+
 
 class DatabaseWrapper(base.DatabaseWrapper):
     pool: ConnectionPool | None
 
     def get_new_connection(self, conn_params: Any) -> Any:
+        """In place of the pool's own check, which sleeps ever longer after each dead connection until it times out."""
         if pool := self.pool:
             for _ in range(pool.max_size):
                 connection = super().get_new_connection(conn_params)
@@ -24,3 +25,9 @@ class DatabaseWrapper(base.DatabaseWrapper):
                 else:
                     return connection
         return super().get_new_connection(conn_params)
+
+    def _configure_connection(self, connection: Any) -> bool:
+        """Django runs this once for each new connection, and commits if it returns True."""
+        super()._configure_connection(connection)  # type: ignore[misc]
+        connection.execute(f"SET idle_in_transaction_session_timeout = '{LONGEST_IDLE_TRANSACTION}'")
+        return True
