@@ -1,13 +1,28 @@
 """The Celery app. Tasks are hints about rows, so none needs a result, a late acknowledgement or a countdown."""
 
+from typing import Any
+
 from celery import Celery
+from celery.app.amqp import AMQP
 from django.conf import settings
-from kombu import Queue
+from kombu import Connection, Queue
 
 from families import jobs
 
+
+class EagerConnection(Connection):
+    """Tries again every second. Kombu's waits grow to 30 s, and alerts would wait that long after Redis is back."""
+
+    def ensure_connection(self, *args: Any, **kwargs: Any) -> Any:
+        return super().ensure_connection(*args, **kwargs | {"interval_start": 1, "interval_step": 0})
+
+
+class Messaging(AMQP):
+    Connection = EagerConnection
+
+
 # Without Celery's Django fix-up, which closes the database connection around every task.
-app = Celery("careportal", fixups=[])
+app = Celery("careportal", amqp=Messaging, fixups=[])
 app.conf.update(
     broker_url=settings.REDIS_URL or "memory://localhost",
     broker_transport=None if settings.REDIS_URL else "careportal.runtime.memory_broker:Transport",

@@ -35,6 +35,8 @@ def serve(listener: socket.socket, announce: Callable[[], None]) -> None:
 
     # No access log: an address can hold a sign-in token.
     config = uvicorn.Config(application, lifespan="off", log_config=None, access_log=False, timeout_graceful_shutdown=3)
+    if not settings.IS_EMBEDDED:
+        workers.warm_up()  # The safety screen and the turns of a call run here.
     with workers.in_background() if settings.IS_EMBEDDED else nullcontext():
         announce()
         until_stopped(lambda: uvicorn.Server(config).run([listener]))

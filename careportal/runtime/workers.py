@@ -6,12 +6,12 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import Any
 
-import agent.local
 from celery import beat
 from celery.concurrency import base, thread
 from celery.worker import WorkController, state
 from django.db import close_old_connections
 
+import agent.local
 from careportal.runtime.queue import app
 from families.jobs import Lane
 
@@ -48,8 +48,12 @@ def _run(*task: Any) -> None:
         close_old_connections()
 
 
-def worker() -> WorkController:
+def warm_up() -> None:
     threading.Thread(target=agent.local.warm_up, daemon=True).start()
+
+
+def worker() -> WorkController:
+    warm_up()
     return app.WorkController(pool_cls=LanePool, without_mingle=True, without_gossip=True, without_heartbeat=True)
 
 
