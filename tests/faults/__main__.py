@@ -55,6 +55,7 @@ plan = Plan(
     options.seconds,
     seconds_between_faults=15 if options.embedded else Plan.seconds_between_faults,
     seconds_to_recover=60 if options.hurried else Plan.seconds_to_recover,
+    seconds_out=1 if options.hurried else Plan.seconds_out,
     seed=options.seed,
     is_hurried=options.hurried,
 )

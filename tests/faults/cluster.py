@@ -39,26 +39,26 @@ class Process:
     def start(self):
         self._announced = self.log.with_suffix(".out")
         with self.log.open("a") as log, self._announced.open("w") as announced:
-            self._process = self._start(stdout=announced, stderr=log)
+            self.process = self._start(stdout=announced, stderr=log)
 
     @property
     def has_ended(self):
-        return self._process.poll() is not None
+        return self.process.poll() is not None
 
     @property
     def is_up(self):
         return self._announced.stat().st_size > 0 and not self.has_ended
 
     def kill(self):
-        self._process.kill()
-        self._process.wait()
+        self.process.kill()
+        self.process.wait()
 
 
 class Cluster:
     """Use it in a `with`. With a Redis it is two of each process, and without it is the one embedded server."""
 
-    def __init__(self, installation, queue, logs, dice, outage):
-        self.outage = outage
+    def __init__(self, installation, queue, logs, dice, seconds_out):
+        self.seconds_out = seconds_out
         self.installation, self.queue, self.dice = installation, queue, dice
         self.database = installation.environment.get("DATABASE_URL")
         ports = [installation.port, free_port()] if queue else [installation.port]
@@ -104,15 +104,20 @@ class Cluster:
             kinds |= {
                 "Redis flushed": self._flush_redis,
                 "Redis killed and restarted": self._restart_redis,
-                "Redis frozen": self._freeze_redis,
+                "Redis frozen": lambda: self._freeze(self.queue.process),
+                "A worker process frozen": lambda: self._freeze(self._pick("worker").process),
                 "Database connections dropped": self._drop_connections,
             }
         while True:
             yield from self.dice.random.sample(list(kinds.items()), len(kinds))
 
+    def _pick(self, role):
+        """Once the last victim is back, so that a slow machine is not kept busy with nothing but starting."""
+        eventually(lambda: all(each.is_up or each.has_ended for each in self.roles[role]), seconds=120)
+        return self.dice.random.choice([each for each in self.roles[role] if each.is_up])
+
     def _kill_one(self, role):
-        eventually(lambda: any(each.is_up for each in self.roles[role]), seconds=120)
-        victim = self.dice.random.choice([each for each in self.roles[role] if each.is_up])
+        victim = self._pick(role)
         victim.kill()
         victim.start()
         if not self.queue:
@@ -124,14 +129,14 @@ class Cluster:
 
     def _restart_redis(self):
         self.queue.kill()
-        time.sleep(self.outage)
+        time.sleep(self.seconds_out)
         self.queue.start()
 
-    def _freeze_redis(self):
+    def _freeze(self, process):
         """As when the network to it fails: nothing is refused, and nothing is answered."""
-        self.queue.process.send_signal(signal.SIGSTOP)
-        time.sleep(2 * self.outage)
-        self.queue.process.send_signal(signal.SIGCONT)
+        process.send_signal(signal.SIGSTOP)
+        time.sleep(2 * self.seconds_out)
+        process.send_signal(signal.SIGCONT)
 
     def _drop_connections(self):
         with psycopg.connect(self.database, autocommit=True) as connection:

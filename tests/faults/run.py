@@ -28,6 +28,7 @@ UNFINISHED = """
     UNION ALL SELECT kind, id, state FROM approvals_effect
     WHERE state IN ('ready', 'sending') OR (state = 'checking' AND reference = '')
 """
+DEADLOCKS = "SELECT deadlocks FROM pg_stat_database WHERE datname = current_database()"
 
 
 def run(plan, logs, database_server=None, say=lambda progress: None):
@@ -56,7 +57,7 @@ def run(plan, logs, database_server=None, say=lambda progress: None):
 
         say("Starting the portal")
         timetable = stack.enter_context(Timetable())
-        cluster = stack.enter_context(Cluster(installation, queue, logs, dice, plan.seconds_without_redis))
+        cluster = stack.enter_context(Cluster(installation, queue, logs, dice, plan.seconds_out))
         people = People(plan, families, twilio, Network(cluster, timetable, dice))
         cluster.wait_until_up()
         eventually(lambda: twilio.was_polled)  # The portal looks for no missed text from before its first poll.
@@ -103,5 +104,6 @@ def _gather(people, cluster, clinic, mail):
         cases={numbers[family]: state for family, state in cases},
         stored=Counter((numbers[row[0]], change) for change, sql in STORED.items() for row in cluster.query(sql)),
         died=cluster.died | {process.name for process in cluster.processes if process.has_ended},
+        deadlocks=cluster.query(DEADLOCKS)[0][0] if cluster.database else 0,
         slowest_answer=cluster.slowest_answer,
     )

@@ -24,8 +24,8 @@ class Plan:
     #: How long the traffic and the faults go on.
     seconds: int = 240
     seconds_between_faults: float = 4
-    #: It is frozen for twice as long.
-    seconds_without_redis: float = 4
+    #: How long Redis stays dead. Whatever is frozen stays so for twice as long.
+    seconds_out: float = 4
     #: How long the portal then has to catch up.
     seconds_to_recover: int = 300
     seed: int = 1

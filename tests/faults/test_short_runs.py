@@ -14,7 +14,7 @@ SHORT = Plan(
     cases=3,
     seconds=10,
     seconds_between_faults=1,
-    seconds_without_redis=1,
+    seconds_out=1,
     seconds_to_recover=120,
     is_hurried=True,
 )

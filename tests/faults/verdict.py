@@ -31,6 +31,7 @@ class Evidence:
     stored: Counter = field(default_factory=Counter)
     unfinished: list = field(default_factory=list)
     died: set = field(default_factory=set)
+    deadlocks: int = 0
     slowest_answer: float = 0
 
     def heard(self):
@@ -63,6 +64,7 @@ def judge(evidence):
         *_doubles("Texts", evidence.messages, evidence.unreadable),
         *_doubles("Calls", evidence.calls, evidence.unreadable),
         Check("Rows left unfinished", "", evidence.unfinished),
+        Check("Deadlocks", "", ["see the logs"] * evidence.deadlocks),
         Check("Processes that ended by themselves", "", sorted(evidence.died)),
         Check(
             f"Slowest answer, if over {WEBHOOK_SECONDS} s",
