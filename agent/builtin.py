@@ -2,7 +2,7 @@
 
 import re
 
-from agent.local import texts
+from agent import parts
 from agent.local.labels import WRITES
 from agent.mending import mend
 from agent.requests import Intent, Reading, Request
@@ -23,14 +23,12 @@ def read(words: str) -> Reading:
         return Reading([Request(intent, text=words)])
     if switch := _DOSE_REMINDERS.fullmatch(plain):
         return Reading([Request(Intent.RESUME if "on" in switch.groups() else Intent.PAUSE, text=words)])
-    parts = texts.read(words)
-    if len(parts) > MOST_REQUESTS:
+    found = parts.read(words)
+    if len(found) > MOST_REQUESTS:
         return Reading([Request(Intent.OTHER)])
     reading = Reading()
-    for part in parts:
+    for part in found:
         first, *rest = map(mend, part.readings)
-        if _is_fragment(part, parts):
-            continue
         if part.is_sure:
             reading.requests.append(first)
         elif part.probability >= FAINTEST or first.intent not in WRITES:
@@ -38,11 +36,3 @@ def read(words: str) -> Reading:
         else:
             reading.doubts.append([Request(Intent.OTHER)])
     return reading
-
-
-def _is_fragment(part: texts.Part, parts: list[texts.Part]) -> bool:
-    """A request cut in two leaves a half with no details, which would be a different request."""
-    request = part.readings[0]
-    return not request.slots and any(
-        each.readings[0].intent == request.intent and each.readings[0].slots for each in parts
-    )

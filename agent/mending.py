@@ -10,6 +10,8 @@ from agent.requests import Intent, Request, Slot
 
 _TIMES = (Slot.WHEN, Slot.NEW_WHEN)
 _MOVES = {Intent.MOVE_SHIFT, Intent.MOVE_APPOINTMENT}
+_FIRST_NAME = re.compile(r"(?<=[a-z\d,] )[A-Z][a-z]+ $")
+_MINE = re.compile(r"\bmy $", re.IGNORECASE)
 #: Whether a phrase reads does not depend on the day.
 _ANY_DAY = datetime(2001, 1, 1)
 
@@ -29,6 +31,7 @@ def mend(request: Request) -> Request:
     spans = _joined(text, _located(request))
     if Slot.WHEN in SLOTS_OF[request.intent]:
         spans = _with_whole_dates(request, spans)
+    spans = [whole for span in spans if (whole := _whole_person(request, span))]
     return replace(request, slots=tuple((span.slot, text[span.start : span.end]) for span in spans))
 
 
@@ -49,6 +52,19 @@ def _joined(text: str, spans: list[Span]) -> list[Span]:
             span = replace(span, start=joined.pop().start)
         joined.append(span)
     return joined
+
+
+def _whole_person(request: Request, span: Span) -> Span | None:
+    if span.slot not in (Slot.PERSON, Slot.TO):
+        return span
+    before = request.text[: span.start]
+    if request.intent == Intent.ADD_PERSON:
+        first_name = _FIRST_NAME.search(before)
+        return replace(span, start=first_name.start()) if first_name else span
+    if not (mine := _MINE.search(before)) or not request.text[span.start].islower():
+        return span
+    # "My son" is not the team's "son". In "can't come, my son is ill" he is only the reason.
+    return None if request.intent in (Intent.DROP_SHIFT, Intent.AWAY) else replace(span, start=mine.start())
 
 
 def _with_whole_dates(request: Request, spans: list[Span]) -> list[Span]:

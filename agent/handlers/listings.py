@@ -1,5 +1,6 @@
 """Questions. Every list comes whole from a query."""
 
+import re
 from collections.abc import Iterable
 from datetime import datetime, time, timedelta
 
@@ -19,6 +20,9 @@ from families.wording import series
 WEEK = timedelta(weeks=1)
 LONGEST_LISTING = timedelta(weeks=6)
 NOTES_SHOWN = 5
+# Clinicians ask for both in one breath.
+_MEDICINES_TOO = re.compile(r"\b(?:meds?|medic(?:ine|ation)s?|prescriptions?)\b", re.IGNORECASE)
+_ALLERGIES_TOO = re.compile(r"\b(?:allerg|conditions?\b|diagnos)", re.IGNORECASE)
 
 
 def _list(talk: Talk, heading: str, lines: Iterable[str], if_none: str) -> None:
@@ -80,10 +84,13 @@ def ask_schedule(talk: Talk, request: Request) -> None:
 
 @handles(Intent.ASK_GAPS, needs=Can.SEE_SCHEDULE)
 def ask_gaps(talk: Talk, request: Request) -> None:
-    start, end, period = _period(talk, times.when_if_clear(talk, request), 2 * WEEK)
+    when = times.when_if_clear(talk, request)
+    start, end, period = _period(talk, when, 2 * WEEK)
     gaps = [shift for shift in talk.view.shifts(max(start, talk.instant(talk.now)), end) if not shift.assignee]
     lines = (f"{shift.say_when()}: {shift.title}" for shift in gaps)
     _list(talk, f"Open shifts {period}", lines, f"There are no open shifts {period}.")
+    if not gaps and when and len(when.days) <= 2:  # "Anyone there tomorrow?" also wants to know who.
+        ask_schedule(talk, request)
 
 
 @handles(Intent.ASK_APPOINTMENTS)
@@ -124,6 +131,8 @@ def ask_medicines(talk: Talk, request: Request) -> None:
     for recipient in talk.recipients_in(request):
         lines = (f"{each.say()}{_caution(each, reported)}" for each in asked if each.recipient == recipient)
         _list(talk, f"For {recipient.first_name}", lines, f"I have nothing listed for {recipient.first_name}.")
+    if request.intent == Intent.ASK_MEDICINES and _ALLERGIES_TOO.search(request.text):
+        ask_health(talk, request)
 
 
 @handles(Intent.ASK_DOSES, needs=Can.SEE_HEALTH)
@@ -176,6 +185,8 @@ def ask_health(talk: Talk, request: Request) -> None:
                 series(items) or "none recorded" for items in (profile.conditions, profile.allergies)
             )
             talk.say(f"{profile.recipient.first_name}'s conditions: {conditions}. Allergies: {allergies}.")
+    if request.intent == Intent.ASK_HEALTH and _MEDICINES_TOO.search(request.text):
+        ask_medicines(talk, request)
 
 
 @handles(Intent.ASK_INSURANCE, needs=Can.MANAGE_RECORDS)

@@ -204,7 +204,9 @@ def assign_shift(talk: Talk, request: Request) -> None:
         assignee, owner = owner, None
     elif owner and request.intent == Intent.ASSIGN_SHIFT and _is_after_instead_of(request, Slot.TO):
         assignee, owner = owner, assignee
-    clues, was_unsure = clues_in(talk, request, None if owner == assignee else owner), talk.is_unsure
+    if owner == assignee:
+        owner = None
+    clues, was_unsure = clues_in(talk, request, owner), talk.is_unsure
     found = calendar.shifts(talk, clues, lambda shift: not shift.assignee)
     is_another = not found or (talk.is_unsure and not was_unsure)
     if is_another and clues.when and clues.when.times and not owner and talk.actor.can(Can.ADD_SHIFTS):
