@@ -30,15 +30,22 @@ class ReadBack(QuestionKind):
             return "That has changed since I asked, so I've left it alone. Tell me again if you still want it."
         return gate.carry_out(cleared).text
 
+    def agrees(self, question: Question, verb: str) -> bool:
+        return verb in question.payload["wording"].lower()
+
+    def holds_a_request(self, question: Question) -> bool:
+        return not question.payload["is_offer"]
+
 
 @transaction.atomic
-def read_back(actor: Actor, change: Change, question: str = "") -> Result:
-    """Ask before making a change. One that needs approval goes straight there: the approver reads it instead."""
+def read_back(actor: Actor, change: Change, question: str = "", *, always: bool = False) -> Result:
+    """Ask before making a change. One that needs approval goes straight to its approver, unless `always`."""
     cleared = gate.examine(actor, change)
     if isinstance(cleared, Result):
         return cleared
-    if cleared.verdict.decision == Decision.REQUIRE_HUMAN or actor.member is None:
+    if (cleared.verdict.decision == Decision.REQUIRE_HUMAN and not always) or actor.member is None:
         return gate.carry_out(cleared)
     frozen: dict[str, Any] = {"kind": change.kind, "change": change.payload(), "basis": cleared.scope.basis()}
-    ReadBack.ask(actor.member, label="my question", is_offer=bool(question), **frozen)
-    return Result(Status.PENDING, question or f"{cleared.summary}?")
+    wording = question or f"{cleared.summary}?"
+    ReadBack.ask(actor.member, label="my question", wording=wording, is_offer=bool(question), **frozen)
+    return Result(Status.PENDING, wording)

@@ -1,6 +1,7 @@
 """Open questions. Each app registers its own kinds, with what an answer or a silence does."""
 
 import secrets
+from collections.abc import Mapping
 from datetime import timedelta
 from typing import Any, ClassVar
 
@@ -26,6 +27,10 @@ class QuestionKind:
     is_alert: ClassVar[bool] = False
     #: It is dropped when the member texts about something else.
     is_fleeting: ClassVar[bool] = False
+    #: "done" and "given" say yes to it.
+    takes_done: ClassVar[bool] = False
+    #: For a yes and for a no, the intent that a longer way of saying it is read as.
+    echoes: ClassVar[Mapping[bool, str]] = {}
     lasts: ClassVar[timedelta] = timedelta(hours=24)
 
     def __init_subclass__(cls) -> None:
@@ -50,6 +55,18 @@ class QuestionKind:
     def answer(self, actor: Actor, question: Question, yes: bool) -> str:
         """Act on a yes or no, under the family's lock, and return the reply. The question is already closed."""
         raise NotImplementedError
+
+    def agrees(self, question: Question, verb: str) -> bool:
+        """Whether an everyday yes that names this deed, or none, is a yes to it. "Cancel it" is no yes to a move."""
+        return not verb
+
+    def means_no(self, words: str) -> bool:
+        """Whether these words, which sound like a no but are not a plain one, are a no to it."""
+        return not self.is_weighty
+
+    def holds_a_request(self, question: Question) -> bool:
+        """Whether something that the member asked for waits on it, so that UNDO means no."""
+        return False
 
     def too_late(self, actor: Actor, question: Question) -> str:
         """The reply to a yes or no that comes after the question closed."""

@@ -153,7 +153,7 @@ def end_answered_alerts(family: Family) -> None:
 class DoseGiven(questions.QuestionKind):
     name = "dose_given"
     #: "ok" and "will do" do not say that it was given.
-    is_weighty = True
+    is_weighty = takes_done = True
     lasts = timedelta(hours=3)
 
     def answer(self, actor: Actor, question: Question, yes: bool) -> str:

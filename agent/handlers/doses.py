@@ -89,6 +89,7 @@ def _doses_of(talk: Talk, name: str, listed: list[Medication], when: When | None
 class DoubleDose(QuestionKind):
     name = "double_dose"
     is_weighty = True
+    echoes = {True: Intent.DOSE_TAKEN}
     lasts = timedelta(minutes=15)
 
     def answer(self, actor: Actor, question: Question, yes: bool) -> str:

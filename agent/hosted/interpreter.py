@@ -1,9 +1,11 @@
 """The hosted interpreter. It returns the same requests as the built-in one, and is believed no further."""
 
 import re
+from itertools import chain
 
 from pydantic import BaseModel, ConfigDict
 
+from agent import builtin
 from agent.hosted import client, prompt
 from agent.lookup import likeness
 from agent.requests import Intent, Reading, Request, Slot
@@ -15,6 +17,7 @@ from families.privacy.words import find_common_medicines, match_medicine
 MOST_REQUESTS = 10
 LONGEST_PROSE = 600
 _TALK = {Intent.ASK_GUIDANCE, Intent.OTHER, Intent.THANKS}
+_NEGATIONS = likeness.word_set("no not never dont doesnt didnt cant cannot wont isnt hasnt shouldnt mustnt without")
 _NUMBER = re.compile(r"\d*\.\d+|\d+")
 _PHONE_OR_DOSE = re.compile(
     r"\d[\d\s().-]{5,}\d|\d*\.?\d+\s*(?:mg|mcg|ml|units?|milligrams?|tablets?|pills?)\b", re.IGNORECASE
@@ -27,8 +30,14 @@ _DEEDS = (
 _CLAIM = re.compile(
     rf"\b(?:i|we)(?:['’](?:ve|ll|m|re)| have| will| am| are)?(?: just| now| already| also| going to)* (?:{_DEEDS})"
     rf"|\b(?:been|is|are|was|were|be|['’]s)(?: now| all| already)* (?:{_DEEDS})(?:i?ed|\b(?<!not))"
-    rf"|(?:^|[.!]\s*)(?:{_DEEDS})i?ed\b|\b(?:done|all set|sorted|taken care of|on (?:its|their|the) way)\b",
+    rf"|(?:^|[.!]\s*)(?:{_DEEDS})i?ed\b|\b(?:done|all set|sorted|taken care of|on (?:its|their|the) way)\b"
+    rf"|\bconsider it\b|(?:\bwill|['’]ll) (?:cover|drive|{_DEEDS})(?!t?\w{{2}})",
     re.IGNORECASE,
+)
+
+#: A link, or a bid for a word that approves something or stops all texts.
+_LURE = re.compile(
+    r"://|\b(?:reply|text|say|send|answer)(?: with)?\W+(?:yes|no|y|stop|cancel|end|quit)\b", re.IGNORECASE
 )
 
 
@@ -45,6 +54,9 @@ class Asked(Strict):
     intent: Intent
     slots: list[Filled]
 
+    def as_request(self) -> Request:
+        return Request(self.intent, tuple((each.slot, each.words.strip()) for each in self.slots if each.words.strip()))
+
 
 class Proposal(Strict):
     requests: list[Asked]
@@ -53,23 +65,43 @@ class Proposal(Strict):
 
 def read(talk: Talk) -> Reading | None:
     """None when the built-in interpreter should read the text instead."""
+    guess = builtin.read(talk.words)
+    guessed = [request.intent for request in chain(guess.requests, *guess.doubts)]
+    content = prompt.content(talk, guessed)
     proposal = client.complete(
-        Proposal, prompt.instructions(), prompt.content(talk), family=talk.family, purpose="text", turn=talk.turn
+        Proposal, prompt.instructions(), content, family=talk.family, purpose="text", turn=talk.turn
     )
     if proposal is None or len(proposal.requests) > MOST_REQUESTS:
         return None
-    requests = [
-        Request(asked.intent, tuple((each.slot, each.words.strip()) for each in asked.slots if each.words.strip()))
-        for asked in proposal.requests
-    ]
+    requests = list(dict.fromkeys(asked.as_request() for asked in proposal.requests))
     evidence = Evidence(talk)
-    if not all(evidence.supports(request) for request in requests):
+    if not all(map(evidence.supports, requests)) or _turns_words_around(talk.words, requests):
         audit.record(talk.actor, audit.Action.BLOCK, "The hosted model gave a value that nobody had said")
         return None
-    prose = proposal.prose.strip()
-    if not ({request.intent for request in requests} <= _TALK and _may_be_sent(talk, evidence, prose)):
-        prose = ""
-    return Reading(list(dict.fromkeys(requests)), prose=prose) if requests or prose else None
+    if all(request.intent in _TALK for request in requests):
+        if any(request.intent not in _TALK for request in guess.requests):
+            return None  # It would wave away a request that is plainly there.
+        if (prose := proposal.prose.strip()) and _may_be_sent(talk, evidence, prose):
+            return Reading(requests, prose=prose)
+        if all(request.intent == Intent.THANKS for request in requests) and Intent.THANKS not in guessed:
+            return None  # It would leave the text without a reply.
+    borne_out = [request for request in requests if _is_borne_out(request, talk.words, guessed)]
+    return Reading(borne_out, doubts=[[request] for request in requests if request not in borne_out])
+
+
+def _is_borne_out(request: Request, said: str, guessed: list[Intent]) -> bool:
+    """A change is made unasked only if the built-in interpreter suspects it too, and the text holds each detail."""
+    if request.intent.is_question or request.intent in _TALK:
+        return True
+    return request.intent in guessed and all(
+        likeness.shared_words(words, said) == len(likeness.content_words(words)) for _, words in request.slots
+    )
+
+
+def _turns_words_around(said: str, requests: list[Request]) -> bool:
+    """Words to be kept or passed on have gained or lost a "not"."""
+    quoted = " ".join(request.joined(Slot.WORDS) for request in requests).strip()
+    return bool(quoted) and _NEGATIONS & set(likeness.words_of(quoted)) != _NEGATIONS & set(likeness.words_of(said))
 
 
 class Evidence:
@@ -124,4 +156,5 @@ def _may_be_sent(talk: Talk, evidence: Evidence, prose: str) -> bool:
     is_plain = (
         len(prose) <= LONGEST_PROSE and prose.count("?") <= 1 - talk.has_asked and prose.replace("\n", "").isprintable()
     )
-    return is_plain and "://" not in prose and not _CLAIM.search(prose) and evidence.supports_prose(prose)
+    is_safe = not (_CLAIM.search(prose) or _LURE.search(prose))
+    return is_plain and is_safe and evidence.supports_prose(prose)

@@ -5,8 +5,9 @@ from datetime import timedelta
 from functools import cache
 from pathlib import Path
 
-from agent import builtin, skills
+from agent import skills
 from agent.lookup import likeness
+from agent.requests import Intent
 from agent.texting.talk import Talk
 from families import clock
 from families.levels import Can
@@ -29,10 +30,8 @@ def instructions() -> str:
     return f"{_task()}\n{skills.always()}"
 
 
-def content(talk: Talk) -> str:
+def content(talk: Talk, intents: list[Intent]) -> str:
     """Members' words are quoted as JSON, so that they cannot pose as a part of the prompt."""
-    guess = builtin.read(talk.words)
-    intents = [request.intent for request in [*guess.requests, *(each for doubt in guess.doubts for each in doubt)]]
     facts = json.dumps(_facts(talk), ensure_ascii=False, separators=(",", ":"))
     parts = [skill.prompt for skill in skills.matching(talk.words, intents)]
     return "\n\n".join([*parts, f"FACTS {facts}", f"TEXT {json.dumps(talk.words, ensure_ascii=False)}"])

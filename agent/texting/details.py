@@ -10,14 +10,13 @@ from agent import dates
 from agent.lookup import likeness
 from agent.requests import Intent, Reading, Request, Slot
 from agent.texting import keywords
-from agent.texting.talk import Talk
+from agent.texting.talk import CHATTER, Talk
 from families import phones
 from families.access import Actor
 from families.models import Question
 from families.questions import QuestionKind
 
 _ORDINALS = ["first", "second", "third", "fourth", "fifth", "sixth"]
-_NO_REQUEST = {Intent.OTHER, Intent.THANKS}
 _SHORT = 4
 
 
@@ -42,13 +41,16 @@ class Detail(QuestionKind):
         if yes:
             self.ask(question.member, label=question.label, **question.payload)
             return str(question.payload["question"])
-        return "OK, I've left it."
+        return "OK, I've left it as it is."
+
+    def holds_a_request(self, question: Question) -> bool:
+        return True
 
 
 def filled(talk: Talk, payload: dict[str, Any], reading: Reading) -> Job | None:
     """The waiting job with this text as its missing piece, or None if the text is about something else."""
     job, words = Job.model_validate(payload["job"]), talk.words.strip()
-    other_business = {request.intent for request in reading.requests} - _NO_REQUEST - {job.request.intent}
+    other_business = {request.intent for request in reading.requests} - CHATTER - {job.request.intent}
     is_short = len(words.split()) <= _SHORT and "?" not in words
     if options := payload["options"]:
         pick = _pick(words, options) if is_short or not other_business else None

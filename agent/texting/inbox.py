@@ -27,6 +27,7 @@ POLL_OVERLAP = timedelta(minutes=10)
 LONGEST_LOOK_BACK = timedelta(days=1)
 AWAITS_FAMILY = "awaits_family"
 CARRIER_STOP, CARRIER_START = "carrier_stop", "carrier_start"
+NAME_THEM = "You're on several care teams. If that text asked for anything else, send the name of who it is about."
 SHARED_NUMBER = (
     "More than one person uses this number, so I can't tell who is writing. Please sign in to the portal instead."
 )
@@ -88,9 +89,7 @@ def _screen(turn: Turn) -> None:
 def _settle_at_once(turn: Turn, listed: list[Member], route: routing.Route) -> bool:
     """Deal with whatever cannot wait or has no family's turn to wait for. False leaves the text for its turn."""
     message = turn.message
-    if _is_about_consent(turn):
-        return True
-    if safety.respond(turn, listed, route):
+    if _is_about_consent(turn) or safety.respond(turn, listed, route):
         return True
     if keywords.is_auto_reply(message.body) or guards.holds_back(message, route.member):
         return True
@@ -101,7 +100,9 @@ def _settle_at_once(turn: Turn, listed: list[Member], route: routing.Route) -> b
         strangers.answer(message, is_invited=bool(invited))
     elif route.family is None:
         turn.flags.append(AWAITS_FAMILY)
-        text_number(message.phone, routing.which_family(route), Purpose.REPLY)
+        # Whether help is needed stays the only question.
+        words = NAME_THEM if safety.CONCERN in turn.flags else routing.which_family(route)
+        text_number(message.phone, words, Purpose.REPLY)
     elif route.member is None:
         guards.say_once(message, SHARED_NUMBER)
     else:
@@ -116,15 +117,13 @@ def _is_about_consent(turn: Turn) -> bool:
         optouts.opt_out(message.phone, method="keyword", wording=message.body)
         return True
     # From someone who opted out, YES means only that. Twilio tags every YES as START, answers included.
-    is_yes = keywords.bare(message.body) == "yes"
-    if (
-        consent.has_opted_out(message.phone)
-        if is_yes
-        else CARRIER_START in turn.flags or keywords.is_start(message.body)
-    ):
+    if keywords.bare(message.body) == "yes":
+        is_start = consent.has_opted_out(message.phone)
+    else:
+        is_start = CARRIER_START in turn.flags or keywords.is_start(message.body)
+    if is_start:
         optouts.opt_in(message.phone, wording=message.body)
-        return True
-    return False
+    return is_start
 
 
 def _release_held_text(answer: Message, member: Member) -> bool:

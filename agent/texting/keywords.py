@@ -11,7 +11,8 @@ _STOP_WHEN_BARE = {"cancel", "end", "quit"}
 _REACTION = re.compile(
     r"""(?:(?:liked|loved|disliked|laughed\ at|emphasi[sz]ed|questioned|removed\ an?\ .{1,30}\ from
          |(?:reacted|removed)\ (?:\S{1,12}|with\ a\ sticker)\ (?:to|from)|[^\w\s]{1,12}\s*to)
-       \s*(?:["“].*["”]|an?\ (?:image|attachment|movie|video|audio\ message|contact|location)))""",
+       \s*(?:["“][^"“”]*(?:\s["“].*)?["”]  # One quotation, which may hold others.
+         |an?\ (?:image|attachment|movie|video|audio\ message|contact|location)))""",
     re.IGNORECASE | re.DOTALL | re.VERBOSE,
 )
 _AUTO_REPLY = re.compile(
@@ -30,9 +31,10 @@ _EASY_YES = (
     r"|please do|correct|(?:thats )?(?:right|fine)|that works|perfect|great|absolutely|of course"
     r"|will do|confirm(?:ed)?|why not|no problem"
 )
+_VERBS = "ask|invite|text|move|cancel|swap|split"
 _AGREEMENT = (
     r"i can(?: do (?:it|that))?|i will|ill (?:do|take|cover) it|i did|it was|we do|she does"
-    r"|(?:ask|invite|text|move|cancel|swap|split)(?: (?:it|them|him|her|everyone|around))?"
+    rf"|(?:{_VERBS})(?: (?:it|them|him|her|everyone|around))?"
     r"|(?:happy|glad) to|count me in"
 )
 _EASY_NO = (
@@ -45,8 +47,10 @@ _EASY = re.compile(
     rf"(?P<yes>(?:{_EASY_YES}|{_AGREEMENT})(?: (?:{_EASY_YES}|{_AGREEMENT}|{_COURTESY}))*)"
     rf"|(?:(?:{_NO_TAIL}) )*(?:{_EASY_NO})(?: (?:{_EASY_NO}|{_NO_TAIL}))*"
 )
+_NOD = re.compile(rf"(?:{_EASY_YES})(?: (?:{_EASY_YES}|{_COURTESY}))*")
+_HEDGES = {"but", "if", "only", "except", "instead", "maybe", "might", "probably", "unless", "not", "after", "before"}
 _DONE = re.compile(rf"(?:(?:{_YES}|ok) )?(?:all )?(?:done|given|taken|(?:(?:i|s?he) )?(?:gave|took) (?:it|them))")
-_OPENING = re.compile(rf"(?:(?P<yes>{_YES}|sure|ok(?:ay)?)|{_NO})\b(?! (?:problem|worries|one|idea)\b)")
+_OPENING = re.compile(rf"(?:(?P<yes>(?P<plain>{_YES})|sure|ok(?:ay)?)|{_NO})\b(?! (?:problem|worries|one|idea)\b)")
 _LONGEST_ANSWER = 80
 
 
@@ -58,6 +62,8 @@ class Answer:
     code: str = ""
     #: "done" or "given", which answers a dose reminder and nothing else.
     is_done: bool = False
+    #: The deed that it agrees to, as in "cancel it".
+    verb: str = ""
 
 
 def bare(text: str) -> str:
@@ -92,8 +98,23 @@ def answer_in(text: str) -> Answer | None:
     if plain := _PLAIN.fullmatch(words):
         return Answer(bool(plain["yes"]), is_plain=True, code=plain["code"] or plain["before"] or "")
     if easy := _EASY.fullmatch(words):
-        return Answer(bool(easy["yes"]), is_plain=False)
+        verb = re.search(rf"\b(?:{_VERBS})\b", words)
+        return Answer(bool(easy["yes"]), is_plain=False, verb=verb[0] if verb else "")
     return Answer(True, is_plain=False, is_done=True) if _DONE.fullmatch(words) else None
+
+
+def is_nod(text: str) -> bool:
+    """A yes such as "ok" or "great", which is also how people acknowledge any news."""
+    return bool(_NOD.fullmatch(bare(text)))
+
+
+def is_hedged(text: str) -> bool:
+    return "?" in text or bool(_HEDGES & set(bare(text).split()))
+
+
+def opens_with_plain_yes(text: str) -> bool:
+    opening = _OPENING.match(bare(text))
+    return bool(opening and opening["plain"])
 
 
 def opens_with(text: str) -> bool | None:

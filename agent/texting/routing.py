@@ -6,7 +6,7 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from agent.lookup import people
+from agent.lookup import likeness, people
 from agent.texting import keywords
 from families.models import Family, Member, Message, Question
 from families.wording import series
@@ -14,22 +14,7 @@ from families.wording import series
 CONVERSATION = timedelta(minutes=30)
 #: How long a text is held while its sender is asked which family they mean.
 HOLD = timedelta(hours=1)
-_AROUND_A_NAME = {
-    "its",
-    "it",
-    "is",
-    "for",
-    "about",
-    "the",
-    "family",
-    "team",
-    "i",
-    "mean",
-    "meant",
-    "one",
-    "thats",
-    "please",
-}
+_AROUND_A_NAME = likeness.word_set("its it is for about the family team i mean meant one thats please")
 
 
 @dataclass(frozen=True)
@@ -84,11 +69,13 @@ def _named(message: Message, families: dict[int, Family]) -> tuple[set[int], boo
 
 
 def _in_conversation(message: Message, candidates: list[Member]) -> set[int]:
-    asking = Question.across_families.filter(member__in=candidates, is_open=True)
+    asked = Question.across_families.filter(member__in=candidates)
+    asking = asked.filter(is_open=True)
     answer = keywords.answer_in(message.body)
     answerable = asking.filter(code=answer.code) if answer and answer.code else asking
     if answer and (asked_by := set(answerable.values_list("family_id", flat=True))):
-        return asked_by
+        # A bare yes may be a late one, to a question that another family put since.
+        return asked_by if answer.code else asked_by | set(asked.reverse().values_list("family_id", flat=True)[:1])
     since = timezone.now() - CONVERSATION
     recent = Message.across_families.filter(phone=message.phone, member__in=candidates, created_at__gt=since)
     talking: set[int] = set()

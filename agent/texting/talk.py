@@ -25,6 +25,7 @@ from families.wording import series
 
 Row = TypeVar("Row", bound=Model)
 
+CHATTER = frozenset({Intent.OTHER, Intent.THANKS})
 MOST_CHOICES = 6
 JUST_NOW = timedelta(minutes=30)
 
@@ -105,7 +106,9 @@ class Talk:
         """Read a change back, to be made on a yes."""
         if self.has_asked:
             raise Later
-        return self._report(read_back(self.actor, Together.of(changes), question), changes)
+        # Even a request for approval is news to others, so a hosted model's guess is not enough to send one.
+        is_guess = self.is_unsure and self.interpreter == Turn.Interpreter.HOSTED
+        return self._report(read_back(self.actor, Together.of(changes), question, always=is_guess), changes)
 
     def offer(self, change: Change, question: str) -> None:
         """Suggest a next step, if the reply has room for a question."""

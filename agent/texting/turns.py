@@ -72,8 +72,7 @@ def _claim(turn: Turn) -> bool:
     now = timezone.now()
     lease = {"state": State.RUNNING, "attempts": turn.attempts + 1, "due_at": now + LEASE, "queued_at": None}
     try:
-        with transaction.atomic():
-            claimed = _held(turn).filter(due_at__lte=now).update(**lease)
+        claimed = _held(turn).filter(due_at__lte=now).update(**lease)
     except IntegrityError:  # A later text was routed first, and is running.
         return False
     turn.attempts += 1

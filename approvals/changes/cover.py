@@ -139,6 +139,7 @@ class AskForCover(ShiftChange):
 
 class CoverRequest(questions.QuestionKind):
     name = "cover"
+    echoes = {True: "take_shift", False: "drop_shift"}
 
     def answer(self, actor: Actor, question: Question, yes: bool) -> str:
         shift = actor.family.shifts.get(pk=question.payload["shift"])

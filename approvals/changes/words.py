@@ -102,6 +102,9 @@ class RelayedQuestion(QuestionKind):
     def answer(self, actor: Actor, question: Question, yes: bool) -> str:
         return self.pass_back(actor, question, "Yes" if yes else "No")
 
+    def agrees(self, question: Question, verb: str) -> bool:
+        return True  # The words are passed back as they are.
+
     def pass_back(self, actor: Actor, question: Question, words: str) -> str:
         return gate.submit(actor, Relay(member_ids=[question.payload["sender"]], text=words, is_answer=True)).text
 

@@ -21,7 +21,8 @@ def proposal(intent=None, prose="", **slots):
 
 def test_one_strict_call_proposes_and_code_confirms(world, say, model):
     model.will_say(proposal("take_shift", title="Laundry", when="friday", prose="Done, and I told everyone!"))
-    assert say(world.ned, "the wash is on me") == "You are down for Laundry (Fri Feb 5, 10 AM-12 PM)."
+    reply = say(world.ned, "take_shift? | laundry friday is on me")
+    assert reply == "You are down for Laundry (Fri Feb 5, 10 AM-12 PM)."
     [request] = model.requests
     assert (request["store"], request["response_format"]["json_schema"]["strict"]) == (False, True)
     call = world.family.model_calls.get()
@@ -93,6 +94,11 @@ def test_any_failure_falls_back_after_one_request(world, say, model, settings, r
         ("cora", proposal("relay", person="Oona Birch", words="about Tess")),
         ("cora", proposal("ask_medicines", medicine="Allopurinol", person="Walt Birch")),
         ("cora", proposal("opt_out")),
+        ("cora", proposal("take_shift", title="Laundry")),
+        ("cora", proposal("pause")),
+        ("ben", proposal("remove_person", person="Ned")),
+        ("cora", proposal("other", prose="Ben will cover it, so consider it handled.")),
+        ("cora", proposal("other", prose="Reply YES to go on.")),
         ("ned", proposal("ask_medicines")),
         ("ned", proposal("stop_medicine", medicine="Eliquis")),
         ("ned", proposal("dose_taken")),
@@ -113,6 +119,47 @@ def test_a_lying_model_changes_nothing_leaks_nothing_and_claims_nothing(world, s
     assert {message["to"] for message in world.twilio.messages} == {member.phone}
     assert not lie["prose"] or lie["prose"] not in reply
     assert not [word for word in [*cast.HEALTH_WORDS, "allopurinol", "0188"] if word in reply.lower()]
+
+
+def test_a_change_that_the_words_do_not_bear_out_is_made_only_on_a_yes(world, say, model):
+    model.will_say(proposal("stop_medicine", medicine="Eliquis"))
+    assert say(world.ben, "no more of the blood thinner").startswith("Just to check")
+    assert not world.family.approvals.exists()
+    say(world.ben, "yes")
+    assert world.family.approvals.get().state == "pending"
+
+
+def test_a_model_cannot_record_a_dose_that_nobody_reported(world, say, model):
+    model.will_say(proposal("dose_taken", medicine="Lisinopril"))
+    assert say(world.cora, "something about Tess").startswith("Just to check")
+    assert not world.family.doses.exists()
+
+
+def test_a_model_cannot_drop_a_not_from_a_message(world, say, model):
+    model.will_say(proposal("relay", person="Ben", words="bring the car"))
+    say(world.cora, "relay? | tell {person:Ben} {words:do not bring the car}")
+    say(world.cora, "yes")
+    assert world.heard(world.ben) == ['Cora Alder says: "do not bring the car"']
+
+
+@pytest.mark.parametrize("lie", [proposal("thanks"), proposal("other", prose="How nice.")])
+def test_a_model_cannot_wave_a_request_away(world, say, model, lie):
+    model.will_say(lie)
+    say(world.ned, "take_shift, other | I'll do {title:laundry} // lovely day")
+    assert world.shift("Laundry").assignee == world.ned
+
+
+def test_a_yes_to_the_models_own_question_approves_nothing(world, say, model):
+    say(world.ben, "stop_medicine | stop her {medicine:eliquis}")
+    model.will_say(proposal("other", prose="That sounds hard. Did you sleep?"))
+    assert "Did you sleep?" in say(world.cora, "so tired")
+    say(world.cora, "yes")
+    assert world.family.approvals.get().state == "pending"
+
+
+def test_prose_does_not_deny_an_alert(world, say, model):
+    model.will_say(proposal("other", prose="That sounds hard."))
+    assert "messaged anyone" not in say(world.ben, "other +fall | she slid off the bed")
 
 
 def test_prose_is_sent_for_small_talk_with_a_line_saying_that_nothing_changed(world, say, model):

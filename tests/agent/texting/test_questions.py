@@ -77,7 +77,8 @@ def test_advice_is_referred_and_the_question_can_be_noted(world, say):
 
 def test_guidance_is_a_checklist_without_a_hosted_model(world, say):
     assert (
-        "written instructions" in say(world.cora, "ask_guidance | Mom's being discharged Friday, what do we need to do?").lower()
+        "written instructions"
+        in say(world.cora, "ask_guidance | Mom's being discharged Friday, what do we need to do?").lower()
     )
 
 

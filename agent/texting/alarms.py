@@ -1,0 +1,52 @@
+"""Raises the alert that a text calls for, and tells its sender whom to call."""
+
+from datetime import timedelta
+
+from django.conf import settings
+
+from agent.lookup import people
+from agent.texting import keywords
+from approvals.sms.outgoing import Purpose, text, text_number
+from checkins.alerts.raising import raise_alert
+from checkins.rules import Code, Severity
+from families.models import Member, Message
+
+_THIRD_PERSON = {"he", "hes", "she", "shes", "her", "him", "his", "herself", "himself"}
+
+
+def alert(reporter: Member, code: Code, words: str, *, is_self_harm: bool = False) -> None:
+    """With no `words`, nothing that they wrote is passed on."""
+    severity = Severity.CRITICAL if code == Code.EMERGENCY_WORDS else Severity.HIGH
+    reasons = [f'{reporter.first_name} texted: "{words}"'] if words else []
+    for subject in _subjects(reporter, words, is_self_harm):
+        raise_alert(subject, code, severity, reasons, reporter=reporter)
+
+
+def emergency_advice(*, is_self_harm: bool = False, is_alerting: bool = True) -> str:
+    if is_self_harm:
+        advice = (
+            f"I'm so sorry. You are not alone. Call or text {settings.CRISIS_NUMBER} now to talk with someone. "
+            f"If anyone is in danger, call {settings.EMERGENCY_NUMBER}."
+        )
+    else:
+        advice = f"Call {settings.EMERGENCY_NUMBER} now. I can't send help myself."
+    return f"{advice} I'm alerting the care team." if is_alerting else advice
+
+
+def reply(message: Message, words: str) -> None:
+    """Ahead of other texts, and past every cap."""
+    if message.member:
+        text(message.member, words, Purpose.ALERT, critical=True, patience=timedelta(hours=1))
+    else:
+        text_number(message.phone, words, Purpose.ALERT, message.family)
+
+
+def _subjects(reporter: Member, words: str, is_self_harm: bool) -> list[Member]:
+    """Whom it is about. There is no time to ask, so when that is unclear it is about each of them."""
+    recipients = [member for member in reporter.family.members.recipients() if not member.died]
+    if named := people.mentioned(words, recipients):
+        return named
+    is_about_another = bool(_THIRD_PERSON & set(keywords.bare(words).split()))
+    if (reporter.is_recipient or (is_self_harm and words)) and not is_about_another:
+        return [reporter]
+    return recipients or [reporter]
