@@ -112,3 +112,12 @@ def test_erasing_the_family_ends_it(world):
     api = Api(world.ben)
     assert erasure.erase(Actor.of(world.cora, Door.PAGE), "Alder").is_done
     assert api.get().status_code == 401
+
+
+def test_the_list_of_families_keeps_names_as_text_and_the_choice_after_a_mistake(world):
+    birch = join_birches(world.ben.person).family
+    birch.name = "<b>Birch</b>"
+    birch.save()
+    page = world.signed_in(world.ben).post("/api/tokens/", {"family": birch.pk}).text
+    assert f'<option value="{birch.pk}" selected>&lt;b&gt;Birch&lt;/b&gt;</option>' in page
+    assert re.search(r'<select name="family"[^>]* id="id_family"', page)
