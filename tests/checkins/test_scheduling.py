@@ -6,7 +6,7 @@ import pytest
 
 from approvals.changes.care import PauseCare, RecordDeath
 from checkins.changes.calls import CallNow, CloseCheckIn, SetCallPlan
-from families import clock
+from families import clock, jobs
 from tests.support import cast
 from tests.support.checkins import (
     call_rose,
@@ -278,6 +278,22 @@ def test_the_same_check_in_by_text(world):
     assert "Ben is coming" in world.text(world.rose, "4")
     assert (world.family.checkins.get().status, world.twilio.calls) == ("completed", [])
     assert (raised(world), world.family.alerts.get().times_raised) == ([("FALL_REPORTED", "high")], 1)
+
+
+def test_a_fall_texted_just_before_the_check_in_ends_is_not_lost(world, monkeypatch):
+    schedule(world, "11:00", by_text=True)
+    world.wait(hours=1)
+    world.text(world.rose, "yes")
+    with monkeypatch.context() as backlog:
+        enqueue = jobs.enqueue
+        backlog.setattr(jobs, "enqueue", lambda *job, lane: lane is jobs.Lane.TURNS or enqueue(*job, lane=lane))
+        world.text(world.rose, "I tripped on the stairs")
+        world.wait(minutes=20)
+
+    world.wait(minutes=1)
+
+    assert ("FALL_REPORTED", "high") in raised(world)
+    assert "letting your family know" in world.heard(world.rose)[-1]
 
 
 def test_three_unanswered_texts_are_an_alert(world):

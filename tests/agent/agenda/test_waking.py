@@ -139,11 +139,11 @@ def test_a_cue_that_fails_is_retried_without_repeating_its_neighbor(world, days,
 
 def test_with_nothing_due_a_sweep_reads_one_index_for_each_table(world, django_assert_num_queries):
     world.sweep()
-    for find_due, index in ((waking._find_due, "agenda_due"), (reminders._find_due, "reminder_due")):
-        with django_assert_num_queries(1) as queries:
+    for find_due, index, lanes in ((waking._find_due, "agenda_due", 2), (reminders._find_due, "reminder_due", 1)):
+        with django_assert_num_queries(lanes) as queries:
             find_due()
-        if connection.vendor == "sqlite":
-            plan = connection.cursor().execute(f"EXPLAIN QUERY PLAN {queries[0]['sql']}").fetchall()
+        for query in queries.captured_queries if connection.vendor == "sqlite" else []:
+            plan = connection.cursor().execute(f"EXPLAIN QUERY PLAN {query['sql']}").fetchall()
             assert index in str(plan)
 
 
