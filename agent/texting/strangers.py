@@ -1,23 +1,22 @@
 """Numbers that are on no team yet: the invited, those the operator has let in, and the unknown."""
 
-import json
 import re
 from datetime import timedelta
 
 from django.conf import settings
+from django.db import transaction
 from django.utils import timezone
+from pydantic import ValidationError
 
 from agent.lookup import people
 from agent.models import Admission
 from agent.texting import guards, keywords
 from approvals import invitations
-from approvals.importing import import_family
+from approvals.change import Invalid
 from approvals.sms.outgoing import Purpose, text, text_number
+from approvals.starting import start_family
 from families import consent
-from families.errors import InputError
-from families.levels import Access, Role
-from families.models import Member, Message
-from families.structured import Document
+from families.models import Door, Member, Message, Person
 
 #: So that a stranger at a mistyped number cannot guess their way in.
 MOST_GUESSES_A_WEEK = 6
@@ -107,20 +106,19 @@ def _name_in(words: str) -> tuple[str, str]:
 
 
 def _found_family(admission: Admission, cared_for: str, kin: str) -> Member | None:
-    members = [
-        {
-            "name": admission.name,
-            "phone": admission.phone,
-            "role": Role.COORDINATOR,
-            "access": Access.FULL,
-            "status": "active",
-        },
-        {"name": cared_for, "role": Role.CARE_RECIPIENT, "also_called": [kin] if kin and kin != cared_for else []},
-    ]
     surname = (cared_for if " " in cared_for else admission.name).split()[-1]
-    file = {"name": surname, "timezone": admission.timezone, "members": members}
     try:
-        family = import_family(Document(json.dumps(file), "set-up by text"), keep_status=True)
-    except InputError:
+        with transaction.atomic():
+            coordinator, _ = start_family(
+                Person.objects.create_user(name=admission.name),
+                Door.TEXT,
+                family=surname,
+                timezone=admission.timezone,
+                name=admission.name,
+                phone=admission.phone,
+                recipient=cared_for,
+                also_called=kin if kin != cared_for else "",
+            )
+    except (Invalid, ValidationError):
         return None
-    return family.members.get(phone=admission.phone)
+    return coordinator
