@@ -18,5 +18,7 @@ else:
     DATABASES["default"]["TEST"] = {"NAME": DATA_DIR / "test.sqlite3"}
 
 SKILLS_DIR = DATA_DIR / "skills"
+# Or every new test client would scan all the static files.
+WHITENOISE_AUTOREFRESH = True
 TASKS_RUN_INLINE = True
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
