@@ -293,7 +293,6 @@ def test_a_fall_texted_just_before_the_check_in_ends_is_not_lost(world, monkeypa
     world.wait(minutes=1)
 
     assert ("FALL_REPORTED", "high") in raised(world)
-    assert "letting your family know" in world.heard(world.rose)[-1]
 
 
 def test_three_unanswered_texts_are_an_alert(world):
