@@ -6,6 +6,8 @@ from django.db.models import OuterRef, Q, QuerySet, Subquery
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 
+from approvals.change import Change, Invalid, Scope
+from approvals.policy import Needs
 from approvals.sms.clearance import PRIVATE
 from careportal.pages import paging
 from careportal.pages.family import family_page, find, show
@@ -22,7 +24,34 @@ NOT_UNDERSTOOD = Q(not_understood=True)
 
 
 def troubled(messages: QuerySet[Message]) -> QuerySet[Message]:
-    return messages.filter(UNDELIVERED | NOT_UNDERSTOOD, created_at__gte=timezone.now() - TROUBLE_LASTS)
+    recent = messages.filter(created_at__gte=timezone.now() - TROUBLE_LASTS)
+    return recent.filter(UNDELIVERED | NOT_UNDERSTOOD, dismissed=False)
+
+
+class DismissText(Change):
+    """The text stays in its conversation, and is no longer brought to anyone's notice."""
+
+    kind = "dismiss_text"
+    reveals = Can.MANAGE_RECORDS
+    can_be_undone = False
+
+    message_id: int
+
+    def needs(self, scope: Scope) -> Needs:
+        return Needs(Can.MANAGE_RECORDS)
+
+    def check(self, scope: Scope) -> None:
+        if not troubled(scope.family.messages.filter(pk=self.message_id)).exists():
+            raise Invalid("That text no longer needs anyone.")
+
+    def describe(self, scope: Scope) -> str:
+        text = scope.get(Message, self.message_id)
+        whose = text.member or "an unknown number"
+        return f"Dismiss a text {'from' if text.is_inbound else 'to'} {whose} that went wrong"
+
+    def apply(self, scope: Scope) -> str:
+        scope.family.messages.filter(pk=self.message_id).update(dismissed=True)
+        return "Dismissed. It is still in the conversation."
 
 
 @family_page(Can.SEE_TEAM)

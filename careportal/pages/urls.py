@@ -55,6 +55,7 @@ of_a_family = [
     path("texts/", conversations.conversations, name="conversations"),
     path("texts/<int:member_id>/", conversations.conversation, name="conversation"),
     path("texts/send/", page_for(words.RelayForm), name="relay"),
+    path("texts/dismiss/<int:message_id>/", page_for(words.DismissTextForm), name="text-dismiss"),
     path("notes/", memory.notes, name="notes"),
     path("notes/add/", page_for(words.NoteForm), name="note-add"),
     path("reminders/", memory.reminders, name="reminders"),

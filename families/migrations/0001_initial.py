@@ -505,6 +505,7 @@ class Migration(migrations.Migration):
                 ('sid', models.CharField(blank=True, max_length=64, null=True, unique=True)),
                 ('has_media', models.BooleanField(default=False)),
                 ('not_understood', models.BooleanField(default=False)),
+                ('dismissed', models.BooleanField(default=False)),
                 ('needs', models.JSONField(blank=True, default=list)),
                 ('own_words', models.JSONField(blank=True, default=list)),
                 ('delivery', models.CharField(blank=True, choices=[('waiting', 'Waiting'), ('sent', 'Sent'), ('delivered', 'Delivered'), ('failed', 'Not delivered'), ('withheld', 'Not sent')], max_length=16)),

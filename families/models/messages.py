@@ -42,6 +42,8 @@ class Message(FamilyRecord):
     has_media = models.BooleanField(default=False)
     #: The assistant could not act on it, so a coordinator should look.
     not_understood = models.BooleanField(default=False)
+    #: A coordinator has seen that it went wrong, and needs no more reminding.
+    dismissed = models.BooleanField(default=False)
 
     #: The permissions that its reader must still hold when it is sent or shown.
     needs = models.JSONField(default=list, blank=True)

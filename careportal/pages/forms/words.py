@@ -3,11 +3,13 @@
 from typing import Any
 
 from django import forms
+from django.shortcuts import get_object_or_404
 
 from agent.review import reads as findings
 from agent.review.changes import DismissFinding, PromoteFinding
 from approvals.change import Change
 from approvals.changes.words import AddNote, KeepLesson, Relay, RetireLesson
+from careportal.pages.conversations import DismissText
 from careportal.pages.family import find
 from careportal.pages.forms.alarm import ScreenedForm
 from careportal.pages.forms.base import ChangeForm
@@ -48,6 +50,20 @@ class RelayForm(ScreenedForm):
 
     def change(self, answers: dict[str, Any]) -> Change:
         return Relay(**answers)
+
+
+class DismissTextForm(ChangeForm):
+    permission = Can.MANAGE_RECORDS
+    section = "conversations"
+    title = "Dismiss this text?"
+    intro = "It stays in the conversation, but leaves Today. It is not sent again."
+    button = "Dismiss it"
+
+    def prepare(self, message_id: int) -> None:
+        self.text = get_object_or_404(self.family.messages, pk=message_id)
+
+    def change(self, answers: dict[str, Any]) -> Change:
+        return DismissText(message_id=self.text.pk)
 
 
 class LessonForm(ChangeForm):

@@ -86,6 +86,7 @@ _ROWS = [
     *(Row(name, TEAM, rose) for name in ["member", "member-edit", "resume", "death"]),
     *(Row(f"member-{verb}", TEAM, ada) for verb in ["invite", "access", "remove"]),
     Row("conversation", RECORDS | {"ben"}, lambda world: [world.family.pk, world.ben.pk]),
+    Row("text-dismiss", RECORDS, first("messages")),
     Row("notes", holders(Can.ADD_HEALTH_NOTES)),
     Row("note-add", holders(Can.ADD_HEALTH_NOTES)),
     Row("reminder-cancel", {"cora"}, first("reminders")),

@@ -156,7 +156,7 @@ def test_the_clinicians_day(dashboard, viewport, color_scheme, number):
     main.get_by_role("link", name="June's check-ins").click()
     expect(main.get_by_role("heading", name="The last four weeks")).to_be_visible()
     assert_accessible(page)
-    go_to(page, "Health").get_by_role("link", name="Visit summary").click()
+    main.get_by_role("button", name="Visit summary").click()
     expect(main).to_contain_text("Metformin changed from")
     expect(main).not_to_contain_text("Lakeshore")
     assert_accessible(page)

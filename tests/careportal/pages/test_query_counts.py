@@ -20,6 +20,7 @@ def test_no_page_of_a_family_asks_more_as_the_family_grows(world):
         "away_id": family.away.first(),
         "medication_id": family.medications.first(),
         "dose_id": family.doses.first(),
+        "message_id": family.messages.first(),
         "approval_id": family.approvals.first(),
         "member_id": world.rose,
         "reminder_id": family.reminders.first(),

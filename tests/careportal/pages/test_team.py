@@ -66,6 +66,17 @@ def test_texts_that_went_wrong_reach_the_coordinator(world, cora):
     assert "The last text: The number is a landline" in cora.read("member", world.ned.pk)
 
 
+@pytest.mark.parametrize("trouble", [{"delivery": "failed"}, {"not_understood": True}])
+def test_a_text_that_went_wrong_is_dismissed_alone_and_kept(world, cora, trouble):
+    seen, other = (world.ben.messages.create(family=world.family, body=body, **trouble) for body in ("Uno", "Dos"))
+    page = cora.post("text-dismiss", seen.pk)
+    assert cora.url("text-dismiss", seen.pk) not in page
+    assert cora.url("text-dismiss", other.pk) in page
+    assert "1 text " in cora.read("today")
+    assert "Uno" in cora.read("conversation", world.ben.pk)
+    assert "no longer needs anyone" in cora.post("text-dismiss", seen.pk)
+
+
 def test_a_text_that_was_no_longer_needed_is_no_failure(world, cora):
     world.ned.messages.create(family=world.family, purpose="approval", delivery="withheld", problem="It was decided")
     assert "did not arrive" not in cora.read("today")
