@@ -45,6 +45,7 @@ class Model:
         self._folder = folder
         options = SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
+        options.enable_cpu_mem_arena = False
         try:
             self._vocabulary = Vocabulary(folder / TOKENIZER_FILE)
             self._session = InferenceSession(folder / NETWORK_FILE, options, providers=["CPUExecutionProvider"])

@@ -8,7 +8,7 @@ import numpy as np
 
 from agent.local.labels import SLOTS_OF, TAGS
 from agent.local.model import Scores, softmax
-from agent.local.tokens import Word
+from agent.local.tokens import OVERLAP, WINDOW, Word
 from agent.requests import Intent, Slot
 
 # A second person or time is simply a person or time to an intent that has only one.
@@ -24,17 +24,21 @@ class _Span(NamedTuple):
 
 def find(intent: Intent, text: str, words: Sequence[Word], logits: Scores) -> tuple[tuple[Slot, str], ...]:
     """Each span's slot and its words as the sender wrote them, in order."""
+    is_message = intent in (Intent.RELAY, Intent.NOTE)
     spans: list[_Span] = []
     for word, tag in zip(words, _best_path(softmax(logits) @ _folding(intent)), strict=True):
         edge, _, name = TAGS[tag].partition(" ")
         if not name:
             continue
         # A message is passed on whole: words dropped from its middle could turn its meaning round.
-        resumes = name == Slot.WORDS and intent in (Intent.RELAY, Intent.NOTE) and spans and spans[-1].slot == name
+        resumes = name == Slot.WORDS and is_message and spans and spans[-1].slot == name
         if edge == "inside" or resumes:
             spans[-1] = spans[-1]._replace(end=word.end)
         else:
             spans.append(_Span(Slot(name), word.start, word.end))
+    # Past its first window, the model no longer sees that it is inside a message.
+    if is_message and spans and spans[-1].slot is Slot.WORDS and words[-1].token - words[0].token > WINDOW - OVERLAP:
+        spans[-1] = spans[-1]._replace(end=words[-1].end)
     found = ((span.slot, text[span.start : span.end].strip(_EDGE_MARKS)) for span in spans)
     return tuple((slot, said) for slot, said in found if any(map(str.isalnum, said)))
 

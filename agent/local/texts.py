@@ -1,18 +1,20 @@
 """Reads a member's text: the requests in it, and any sign of danger."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from agent.local import spans
 from agent.local.labels import GROUP_OF, INTENTS, WRITES
 from agent.local.model import Output, current, softmax
 from agent.local.thresholds import Thresholds, raised
-from agent.requests import Request
+from agent.requests import Intent, Request, Slot
+from checkins.extraction.words import sentences
 
 #: A runner-up this probable is worth offering.
 PLAUSIBLE = 0.08
 # A request says what it is at its start. Far into a long message, the words no longer show it.
 _TELLING_WORDS = 40
+_CHATTER = (Intent.OTHER, Intent.THANKS, Intent.NOTE, Intent.ASK_HELP)
 
 
 @dataclass(frozen=True)
@@ -28,7 +30,7 @@ class Part:
 def read(text: str) -> list[Part]:
     """One part for each request, in order. A text with no words has none."""
     model = current()
-    return parts(text, model.run(text), model.thresholds)
+    return [found for part in parts(text, model.run(text), model.thresholds) for found in _look_closer(part)]
 
 
 def screen(text: str) -> frozenset[str]:
@@ -40,8 +42,34 @@ def screen(text: str) -> frozenset[str]:
 def parts(text: str, output: Output, thresholds: Thresholds) -> list[Part]:
     if not output.words:
         return []
-    edges = [*_starts(output), len(output.words)]
-    return [_part(text, output, slice(start, stop), thresholds) for start, stop in pairwise(edges)]
+    found: list[Part] = []
+    opening = 0
+    for start, stop in pairwise([*_starts(output), len(output.words)]):
+        part = _part(text, output, slice(start, stop), thresholds)
+        if found and _continues_message(found[-1].readings[0], part.readings[0]):
+            found[-1] = _part(text, output, slice(opening, stop), thresholds)
+        else:
+            found.append(part)
+            opening = start
+    return found
+
+
+def _continues_message(earlier: Request, later: Request) -> bool:
+    return earlier.intent is later.intent is Intent.RELAY and not later.first(Slot.PERSON)
+
+
+def _look_closer(part: Part) -> list[Part]:
+    """Long chatter can drown a request, so its sentences are read alone. Out of context, a write is never sure."""
+    if part.readings[0].intent is not Intent.OTHER or len(part.text.split()) <= _TELLING_WORDS:
+        return [part]
+    model = current()
+    requests = [
+        replace(found, is_sure=found.readings[0].intent not in WRITES)
+        for sentence in sentences(part.text)
+        for found in parts(sentence, model.run(sentence), model.thresholds)
+        if found.is_sure and found.readings[0].intent not in _CHATTER
+    ]
+    return [part, *requests]
 
 
 def _starts(output: Output) -> list[int]:
