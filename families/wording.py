@@ -13,3 +13,7 @@ def sentence(words: str) -> str:
 
 def uncapitalize(words: str) -> str:
     return words[:1].lower() + words[1:]
+
+
+def as_title(words: str, otherwise: str) -> str:
+    return (words[:1].upper() + words[1:]).strip(" ,.") or otherwise

@@ -1,13 +1,14 @@
 from dataclasses import replace
 
 from agent.handlers.registry import handle, handles
-from agent.handlers.shifts import as_title, clues_in
 from agent.lookup import calendar, times
+from agent.lookup.calendar import clues_in
 from agent.requests import Intent, Request, Slot
 from agent.texting.talk import Ask, Stuck, Talk
 from approvals.changes.appointments import AddAppointment, CancelAppointment, MoveAppointment
 from families.levels import Can
 from families.models import Appointment
+from families.wording import as_title
 
 MOST_AT_ONCE = 10
 

@@ -7,7 +7,6 @@ from datetime import time
 from agent import dates
 from agent.dates import When
 from agent.handlers.registry import handles
-from agent.handlers.shifts import as_title
 from agent.lookup import medicines
 from agent.requests import Intent, Request, Slot
 from agent.texting.talk import Ask, Stuck, Talk
@@ -15,6 +14,7 @@ from approvals.changes.health import ChangeMedication, SetHealthProfile, StartMe
 from families.levels import Can
 from families.models import Medication
 from families.privacy.words import find_common_medicines, medicine_names
+from families.wording import as_title
 
 _AS_NEEDED = re.compile(r"\b(?:(?:as|when|if) needed|prn)\b", re.IGNORECASE)
 TOO_INTRICATE = (

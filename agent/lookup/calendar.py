@@ -7,8 +7,9 @@ from datetime import datetime, time, timedelta
 from typing import TypeVar
 
 from agent.dates import When
-from agent.lookup import likeness
+from agent.lookup import likeness, people, times
 from agent.lookup.times import HALF_DAY
+from agent.requests import Request, Slot
 from agent.texting.talk import Talk
 from families.models import Appointment, Member, Shift
 
@@ -64,6 +65,16 @@ class Clues:
     @property
     def means_onward(self) -> bool:
         return bool(self.when and self.when.repeat) or bool(_ONWARD.search(self.text))
+
+
+def clues_in(talk: Talk, request: Request, owner: Member | None = None) -> Clues:
+    return Clues(request.joined(Slot.TITLE), times.when_in(talk, request), owner, request.text)
+
+
+def helpers_in(talk: Talk, request: Request, slot: Slot = Slot.PERSON) -> list[Member]:
+    """The people named to do something, who are never the person being cared for."""
+    named = [talk.person(words) for words in request.all(slot) if not people.is_nobody(words)]
+    return [member for member in dict.fromkeys(named) if not member.is_recipient]
 
 
 def shifts(talk: Talk, clues: Clues, prefer: Callable[[Shift], bool] | None = None) -> list[Shift]:

@@ -3,10 +3,10 @@ import os
 import sys
 from collections import defaultdict
 
-from tests.benchmarks import calls, floor, footprint, harness, pages, peer, texts
+from tests.benchmarks import calls, floor, footprint, harness, pages, peer, referral, texts
 from tests.support.model import FakeModel
 
-PARTS = ("embedded", "scaled", "model", "peer", "start", "soak")
+PARTS = ("embedded", "scaled", "model", "referral", "peer", "start", "soak")
 table = defaultdict(dict)
 
 
@@ -62,10 +62,12 @@ if "model" in options.only:
         populated(options.sizes[0], CAREPORTAL_MODEL="slow", OPENAI_BASE_URL=model.url) as portal,
     ):
         record(f"Embedded, {options.sizes[0]:,}", texts.beside_a_slow_model(portal, model))
+if "referral" in options.only:
+    record("One family", referral.measure())
 if "peer" in options.only:
     record("care-voice", peer.measure())
 if "start" in options.only:
-    record(f"Embedded, {options.sizes[0]:,}", footprint.start_up())
+    record("One family", footprint.start_up())
 if "soak" in options.only:
     with populated(options.sizes[0], options.database) as portal:
         record(f"Scaled, {options.sizes[0]:,}", footprint.soak(portal, options.soak_minutes))

@@ -192,9 +192,10 @@ def populate(size):
 
 
 def _credentials(person):
-    from careportal.api.models import Token
     from django.conf import settings
     from django.test import Client
+
+    from careportal.api.models import Token
 
     client = Client()
     client.force_login(person)

@@ -1,9 +1,8 @@
-"""Times a referral from its upload to "verified", through a real server: `python -m tests.benchmarks.referral`."""
+"""Times a referral from its upload to "verified", through a real server and a loopback clinic."""
 
 import os
 import re
 import sqlite3
-import statistics
 import tempfile
 import time
 from contextlib import closing
@@ -12,6 +11,8 @@ from pathlib import Path
 
 import django
 import requests
+
+from tests.benchmarks.harness import ms
 
 RUNS = 20
 SET_UP = """
@@ -25,7 +26,9 @@ print(client.session.session_key)
 """
 
 
-def main():
+def measure():
+    os.environ["DJANGO_SETTINGS_MODULE"] = "careportal.settings.throwaway"
+    django.setup()  # The helpers below import models.
     from tests.support.paperwork import OFFICE, pdf
     from tests.support.processes import Installation
     from tests.support.receivers import ENVIRONMENT, running_clinic
@@ -55,11 +58,4 @@ def main():
                         assert state in ("reading", "under_way"), state
                         time.sleep(0.005)
                     seconds.append(time.monotonic() - started)
-                median = statistics.median(seconds)
-                print(f"{name}: first {seconds[0]:.2f} s, median {median:.2f} s, slowest {max(seconds):.2f} s")
-
-
-if __name__ == "__main__":
-    os.environ["DJANGO_SETTINGS_MODULE"] = "careportal.settings.throwaway"
-    django.setup()
-    main()
+                yield f"A referral as {name}, upload to verified: median ms", ms(seconds, 50)

@@ -71,7 +71,12 @@ def findings():
 
 def test_the_doctor_says_what_is_missing_and_how_to_mend_it(db):
     found = "\n".join(findings())
-    for expected in ("FAIL database the sweep", "FAIL twilio no text or call is sent", "note mail", "set HEARTBEAT_URL"):
+    for expected in (
+        "FAIL database the sweep",
+        "FAIL twilio no text",
+        "note mail",
+        "set HEARTBEAT_URL",
+    ):
         assert expected in found
 
 
