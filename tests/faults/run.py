@@ -60,6 +60,7 @@ def run(plan, logs, database_server=None, say=lambda progress: None):
         cluster = stack.enter_context(Cluster(installation, queue, logs, dice, plan.seconds_out))
         people = People(plan, families, twilio, Network(cluster, timetable, dice))
         cluster.wait_until_up()
+        assert not cluster.died, f"{sorted(cluster.died)} could not start; see {logs}"
         eventually(lambda: twilio.was_polled)  # The portal looks for no missed text from before its first poll.
 
         people.begin()
