@@ -3,7 +3,6 @@
 import logging
 from datetime import timedelta
 
-from django.db.models import Count, Q
 from django.utils import timezone
 
 from agent.texting import keywords
@@ -23,15 +22,14 @@ TOO_MANY = "That's a lot of texts, so I'm taking a break from this number. In an
 def holds_back(message: Message, member: Member | None) -> bool:
     """Whether to leave this text unanswered. It stays where a coordinator sees it."""
     now = timezone.now()
-    counts = Message.across_families.filter(
+    this_hour = Message.across_families.filter(
         phone=message.phone, purpose=Purpose.INBOUND, created_at__gt=now - timedelta(hours=1), pk__lte=message.pk
-    ).aggregate(
-        hour=Count("pk"),
-        minute=Count("pk", filter=Q(created_at__gt=now - timedelta(minutes=1))),
-        repeats=Count("pk", filter=Q(body__iexact=message.body)),
     )
-    is_flood = counts["hour"] > MOST_AN_HOUR or counts["minute"] > MOST_A_MINUTE
-    if not is_flood and counts["repeats"] <= MOST_REPEATS:
+    texts = list(this_hour.order_by("-created_at").values_list("created_at", "body")[: MOST_AN_HOUR + 1])
+    this_minute = sum(at > now - timedelta(minutes=1) for at, _ in texts)
+    repeats = sum(body.casefold() == message.body.casefold() for _, body in texts)
+    is_flood = len(texts) > MOST_AN_HOUR or this_minute > MOST_A_MINUTE
+    if not is_flood and repeats <= MOST_REPEATS:
         return False
     # A fourth "yes" in an hour may be the answer to a fourth question.
     if member and keywords.answer_in(message.body) and member.questions.filter(is_open=True).exists():
