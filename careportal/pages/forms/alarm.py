@@ -67,8 +67,9 @@ class AlarmForm(ChangeForm):
         if worry := request.session.pop(_worry_key(self.family), None):
             self.title, self.button, self.way_back = "Is help needed?", "Raise the alarm", "No help is needed"
             self.warning = worry["advice"]
-            self.intro = "What you wrote sounds serious, and no alarm has been raised. The alarm calls no ambulance."
+            self.intro = "That sounds serious. The alarm sends your words to the care team. It calls no ambulance."
             self.initial = {"words": worry["words"], "trouble": worry["trouble"]}
+            self.fields["words"].widget = forms.HiddenInput()  # So that the button fits on a phone's screen.
 
     def change(self, answers: dict[str, Any]) -> Change:
         return ReportTrouble(**answers | {"words": answers["words"] or None})
