@@ -41,7 +41,9 @@ class Phone:
         self.handset = page.get_by_label("Demo phone")
 
     def pick_up(self, name):
-        self.handset.get_by_role("button", name=re.compile(f"^{name}")).click()
+        # Picking up the phone that is already held redraws it a moment later, over whatever was typed.
+        if not self.handset.get_by_label(f"Text as {name}").is_visible():
+            self.handset.get_by_role("button", name=re.compile(f"^{name}")).click()
         expect(self.handset.get_by_label(f"Text as {name}")).to_be_visible()
         return self.handset.get_by_role("log", name=f"{name}'s texts")
 
@@ -120,9 +122,10 @@ def test_the_coordinators_day(dashboard, viewport, color_scheme):
     main.get_by_role("link", name="Change Acetaminophen").click()
     main.get_by_label("Dose").fill(f"{hour}0 mg")
     main.get_by_role("button", name="Continue").click()
-    expect(main.locator(".change")).to_contain_text(f"to {hour}0 mg as needed")
+    approval = main.locator(".card", has_text=f"to {hour}0 mg as needed")
+    expect(approval).to_be_visible()
     assert_accessible(page)
-    main.get_by_role("button", name="Approve this change").click()
+    approval.get_by_role("button", name="Approve this change").click()
     expect(news).to_contain_text("Approved.")
 
     for section in ("Team", "Texts", "Timeline"):
