@@ -2,6 +2,7 @@
 
 import json
 import sys
+from datetime import UTC, datetime
 
 import django
 
@@ -20,7 +21,9 @@ def _import(number):
     members[ROSE]["also_called"] = ["Mom"]
     # With no times, so that no dose falls due within a run.
     medicines = [{"name": "Lisinopril", "dose": "10 mg", "times": []}]
-    file = {"name": f"Alder {number}", "timezone": "UTC", "members": members, "medications": medicines}
+    # Where it is now noon, so that no text waits for quiet hours to end.
+    zone = f"Etc/GMT{datetime.now(UTC).hour - 12:+}"
+    file = {"name": f"Alder {number}", "timezone": zone, "members": members, "medications": medicines}
     return import_family(Document(json.dumps(file), "population"), keep_status=True)
 
 

@@ -83,9 +83,9 @@ class Clinic(SandboxClinic):
 
     def register(self, family):
         self.add_patient(f"rose-{family}", "Rose Alder")
-        morning = datetime.now(UTC).replace(hour=10, minute=0, second=0, microsecond=0)
+        noon = datetime.now(UTC).replace(minute=0, second=0, microsecond=0)
         for days in (7, 8, 9):
-            self.add_slot(morning + timedelta(days), schedule={"reference": f"Schedule/{family}"})
+            self.add_slot(noon + timedelta(days), schedule={"reference": f"Schedule/{family}"})
 
     def find(self, kind, query):
         found = super().find(kind, query)

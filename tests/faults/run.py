@@ -5,6 +5,7 @@ import tempfile
 import time
 from collections import Counter
 from contextlib import ExitStack
+from dataclasses import replace
 
 from tests.benchmarks.harness import in_portal
 from tests.faults import providers, script, verdict
@@ -69,10 +70,11 @@ def run(plan, logs, database_server=None, say=lambda progress: None):
         cluster.wait_until_up()
         while True:
             is_idle, evidence = timetable.is_idle(), _gather(people, cluster, clinic, mail)
-            outstanding = verdict.violations(verdict.judge(evidence))
+            # No amount of waiting mends an answer that was slow.
+            outstanding = verdict.violations(verdict.judge(replace(evidence, slowest_answer=0)))
             if (is_idle and not outstanding) or (left := deadline - time.monotonic()) < 0:
                 return evidence, dice.faults
-            say(f"Recovering, for {left:.0f} s more at most: {len(outstanding)} outstanding")
+            say(f"Recovering, for {left:.0f} s more at most: {len(outstanding)} outstanding {outstanding[:3]}")
             time.sleep(0.5 if plan.is_hurried else 5)
 
 
