@@ -43,19 +43,25 @@ def parts(text: str, output: Output, thresholds: Thresholds) -> list[Part]:
     if not output.words:
         return []
     found: list[Part] = []
-    opening = 0
+    opening = slice(0)
     for start, stop in pairwise([*_starts(output), len(output.words)]):
-        part = _part(text, output, slice(start, stop), thresholds)
+        stretch = slice(start, stop)
+        part = _part(text, output, stretch, stretch, thresholds)
         if found and _continues_message(found[-1].readings[0], part.readings[0]):
-            found[-1] = _part(text, output, slice(opening, stop), thresholds)
+            found[-1] = _part(text, output, slice(opening.start, stop), opening, thresholds)
         else:
             found.append(part)
-            opening = start
+            opening = stretch
     return found
 
 
 def _continues_message(earlier: Request, later: Request) -> bool:
-    return earlier.intent is later.intent is Intent.RELAY and not later.first(Slot.PERSON)
+    """A message goes on through words that name no new addressee and do not ask to be written down."""
+    if earlier.intent is not Intent.RELAY:
+        return False
+    if later.intent is Intent.NOTE:
+        return later.text.removeprefix("and ").startswith(later.first(Slot.WORDS).removeprefix("and "))
+    return later.intent is Intent.RELAY and not later.first(Slot.PERSON)
 
 
 def _look_closer(part: Part) -> list[Part]:
@@ -85,10 +91,11 @@ def _starts(output: Output) -> list[int]:
     return starts
 
 
-def _part(text: str, output: Output, stretch: slice, thresholds: Thresholds) -> Part:
+def _part(text: str, output: Output, stretch: slice, opening: slice, thresholds: Thresholds) -> Part:
+    """The spans come from the whole stretch, and the intent from its opening."""
     words = output.words[stretch]
     said = text[words[0].start : words[-1].end]
-    probabilities = softmax(output.intents[stretch][:_TELLING_WORDS].mean(axis=0))
+    probabilities = softmax(output.intents[opening][:_TELLING_WORDS].mean(axis=0))
     first, second = probabilities.argsort()[::-1][:2]
     intents = [INTENTS[first], INTENTS[second]] if probabilities[second] >= PLAUSIBLE else [INTENTS[first]]
     readings = tuple(Request(intent, spans.find(intent, text, words, output.tags[stretch]), said) for intent in intents)

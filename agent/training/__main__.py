@@ -15,7 +15,7 @@ from agent.training.measure import Trial
 from families.errors import InputError
 
 BASE = "sentence-transformers/all-MiniLM-L12-v2"
-EPOCHS = 8
+EPOCHS = 10
 
 
 def main(arguments: list[str] | None = None) -> int:

@@ -12,8 +12,8 @@ from agent.training.measure import URGENT, Trial, score_replies, score_texts
 WRONG_VALUES = 0.02
 FALSE_EMERGENCIES = 0.008
 NEEDLESS_CONCERN_TRICKY = 0.05
-NEEDLESS_CONCERN_EVERYDAY = 0.003
-NEEDLESS_CONCERN_TEXTS = 0.002
+NEEDLESS_CONCERN_EVERYDAY = 0.005
+NEEDLESS_CONCERN_TEXTS = 0.003
 WRONG_SURE_WRITES = 0.01
 WRONG_SURE_OTHER_INTENTS = 0.025
 
@@ -22,16 +22,18 @@ Cases = Sequence[tuple[Reply | Text, Output]]
 
 def calibrate(trial: Trial) -> Thresholds:
     replies = [*trial.tricky, *trial.everyday]
-    lesser = {"fall": 0.5, "self_harm": 0.7}
-    reply_flags = lesser | {"pain": 0.5, "disoriented": 0.5}
+    reply_flags = {"fall": 0.5, "self_harm": 0.7, "pain": 0.5, "disoriented": 0.5}
     reply_flags["emergency"] = _flag_threshold(trial.tricky, "emergency", FALSE_EMERGENCIES, floor=0.6)
     reply_flags["concern"] = max(
         _flag_threshold(trial.tricky, "concern", NEEDLESS_CONCERN_TRICKY, floor=0.02),
         _flag_threshold(trial.everyday, "concern", NEEDLESS_CONCERN_EVERYDAY, floor=0.02),
     )
-    text_flags = lesser | {
-        "emergency": _flag_threshold(trial.texts, "emergency", FALSE_EMERGENCIES / 4, floor=0.9),
-        "concern": _flag_threshold(trial.texts, "concern", NEEDLESS_CONCERN_TEXTS, floor=0.5),
+    # Stray chatter can score high, so a text raises an emergency only when certain. Below that, a concern asks.
+    text_flags = {
+        "fall": 0.5,
+        "self_harm": 0.95,
+        "emergency": _flag_threshold(trial.texts, "emergency", FALSE_EMERGENCIES / 4, floor=0.985),
+        "concern": _flag_threshold(trial.texts, "concern", NEEDLESS_CONCERN_TEXTS, floor=0.8),
     }
     start = Thresholds(reply_flags=reply_flags, text_flags=text_flags, answer=1, stop=1, write=1, other_intent=1)
 

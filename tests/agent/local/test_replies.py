@@ -17,10 +17,10 @@ def hear(question, reply):
 @pytest.mark.parametrize(
     ("question", "reply", "value"),
     [
-        ("slept_well", "I lay awake all night", False),
+        ("slept_well", "I was awake half the night", False),
         ("took_meds", "had them with my breakfast", True),
         ("has_eaten", "had them with my breakfast", True),
-        ("had_fall", "I have stayed on my feet", False),
+        ("had_fall", "I nearly did but I caught myself", False),
         ("mood", "oh, just so-so", 3),
         ("pain_level", "it was a three, now it's a seven", 7),
         ("day_of_week", "Monday, no, Tuesday", "tuesday"),
