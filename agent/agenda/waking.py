@@ -16,6 +16,9 @@ from agent.agenda import doses, gaps, handoffs, upcoming, week
 from agent.agenda.cues import LONGEST_SLEEP, TOPIC, Batch, Cue, Outlook
 from agent.agenda.models import Agenda, Entry
 from approvals import gate
+from approvals.change import Change
+from approvals.changes.care import SetReminder
+from approvals.changes.words import AddNote, Relay
 from approvals.effects import outbox
 from approvals.models import Effect
 from families import jobs
@@ -101,7 +104,9 @@ def _open_agenda(instance: Family, created: bool, **_: Any) -> None:
 
 
 @receiver(gate.change_applied)
-def _look_again(family: Family, **_: Any) -> None:
+def _look_again(family: Family, change: Change, **_: Any) -> None:
+    if isinstance(change, AddNote | Relay | SetReminder):  # The commonest changes, and they move nothing on it.
+        return
     now = timezone.now()
     Agenda.across_families.filter(family=family, due_at__gt=now).update(due_at=now)
 

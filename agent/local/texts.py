@@ -1,5 +1,6 @@
 """Reads a member's text: the requests in it, and any sign of danger."""
 
+import re
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -10,6 +11,7 @@ from agent.local.thresholds import Thresholds, raised
 from agent.requests import Intent, Request, Slot
 from checkins.extraction.words import sentences
 
+_THE_RELATIVE = re.compile(r"\b(?:s?he|her|him|his|mom|mum|dad|mother|father|grandma|grandpa|nana)s?\b", re.IGNORECASE)
 #: A runner-up this probable is worth offering.
 PLAUSIBLE = 0.08
 # A request says what it is at its start. Far into a long message, the words no longer show it.
@@ -36,7 +38,13 @@ def read(text: str) -> list[Part]:
 def screen(text: str) -> frozenset[str]:
     """Which of "emergency", "concern", "fall" and "self_harm" the model finds."""
     model = current()
-    return raised(model.run(text).flags, model.thresholds.text_flags)
+    return flags(text, model.run(text), model.thresholds)
+
+
+def flags(text: str, output: Output, thresholds: Thresholds) -> frozenset[str]:
+    """The bar for an emergency is high because stray chatter can score high. A text about the relative is not stray."""
+    bars = thresholds.text_flags
+    return raised(output.flags, bars | {"emergency": bars["concern"]} if _THE_RELATIVE.search(text) else bars)
 
 
 def parts(text: str, output: Output, thresholds: Thresholds) -> list[Part]:

@@ -8,7 +8,7 @@ from datetime import date
 from agent.local import replies, texts
 from agent.local.labels import GROUP_OF, WRITES
 from agent.local.model import Model, Output
-from agent.local.thresholds import Thresholds, raised
+from agent.local.thresholds import Thresholds
 from agent.requests import Intent, Slot
 from agent.training.corpus import UNLABELLED, Corpus, Reply, Text
 from checkins.extraction import Extraction, Status, extract
@@ -74,7 +74,7 @@ def score_texts(cases: Iterable[tuple[Text, Output]], thresholds: Thresholds) ->
     tally = Tally()
     for text, output in cases:
         parts = texts.parts(text.text, output, thresholds)
-        flags = raised(output.flags, thresholds.text_flags)
+        flags = texts.flags(text.text, output, thresholds)
         are_flags_right = _count_flags(tally, text.flags, flags)
         wanted = [request.intent for request in text.requests]
         acceptable = {alike for intent in wanted for alike in GROUP_OF[intent]}

@@ -20,7 +20,12 @@ def link(person: Person) -> str:
 
 
 def become(request: HttpRequest, person: Person) -> HttpResponse:
-    auth.login(request, person, backend=settings.AUTHENTICATION_BACKENDS[0])
+    if request.user.is_authenticated:
+        # Signing in afresh would end the session, and a live refetch still under way would then delete the new cookie.
+        request.session[auth.SESSION_KEY] = str(person.pk)
+        request.session[auth.HASH_SESSION_KEY] = person.get_session_auth_hash()
+    else:
+        auth.login(request, person, backend=settings.AUTHENTICATION_BACKENDS[0])
     return redirect("home")
 
 

@@ -14,6 +14,10 @@ from families.live import family_changed
 
 logger = logging.getLogger(__name__)
 
+#: One text changes a family several times in a few milliseconds, and one hint covers them all.
+GATHER_SECONDS = 0.05
+_waiting: set[int] = set()
+
 
 class EmbeddedLayer(InMemoryChannelLayer):
     """Remembers the server's event loop, which a worker thread must use to wake it."""
@@ -33,9 +37,17 @@ def group_of(family_id: int) -> str:
 def push(family_id: int, **_: Any) -> None:
     layer = get_channel_layer()
     loop = layer.loop if isinstance(layer, EmbeddedLayer) else _publishing_loop()
-    if loop and loop.is_running():
-        hint = layer.group_send(group_of(family_id), {"type": "family.changed", "family": family_id})
-        asyncio.run_coroutine_threadsafe(hint, loop).add_done_callback(_log_failure)
+    if loop and loop.is_running() and family_id not in _waiting:
+        _waiting.add(family_id)
+        asyncio.run_coroutine_threadsafe(_send(layer, family_id), loop).add_done_callback(_log_failure)
+
+
+async def _send(layer: Any, family_id: int) -> None:
+    try:
+        await asyncio.sleep(GATHER_SECONDS)
+    finally:
+        _waiting.discard(family_id)
+    await layer.group_send(group_of(family_id), {"type": "family.changed", "family": family_id})
 
 
 @cache

@@ -1,5 +1,6 @@
 """The Celery worker and beat, as their own processes or as threads beside the server."""
 
+import gc
 import threading
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -49,7 +50,13 @@ def _run(*task: Any) -> None:
 
 
 def warm_up() -> None:
-    threading.Thread(target=agent.local.warm_up, daemon=True).start()
+    def load() -> None:
+        agent.local.warm_up()
+        # What is loaded by now lives for good. Scanning it at each full collection would pause every thread.
+        gc.freeze()
+        gc.set_threshold(20_000)
+
+    threading.Thread(target=load, daemon=True).start()
 
 
 def worker() -> WorkController:

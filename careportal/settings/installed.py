@@ -47,9 +47,9 @@ if IS_EMBEDDED:
 elif not env.text("DATABASE_URL"):
     raise InputError("REDIS_URL needs DATABASE_URL too: the scaled mode runs on PostgreSQL")
 else:
-    # Without a longer time-out than its own 5 s poll, channels-redis drops idle websockets.
+    # Publish and subscribe keeps nothing in Redis, so a flush drops no websocket from its families.
     _layer = {"hosts": [{"address": REDIS_URL, "socket_timeout": 20}]}
-    CHANNEL_LAYERS = {"default": {"BACKEND": "channels_redis.core.RedisChannelLayer", "CONFIG": _layer}}  # type: ignore[dict-item]
+    CHANNEL_LAYERS = {"default": {"BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer", "CONFIG": _layer}}  # type: ignore[dict-item]
     CACHES = {"default": {"BACKEND": "django.core.cache.backends.redis.RedisCache", "LOCATION": REDIS_URL}}
 TASKS_RUN_INLINE = False
 

@@ -30,6 +30,7 @@ class Client:
     """One kept-alive connection a thread. `requests` would cost as much CPU as the server that it measures."""
 
     def __init__(self, url):
+        """An https address stands for a proxy in front: requests are signed for it, and sent in the clear."""
         self.url, self._local = url, threading.local()
 
     def webhook(self, url, form):

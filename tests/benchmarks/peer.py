@@ -20,7 +20,7 @@ def measure():
         home, port = Path(directory), free_port()
         subprocess.run(["uv", "venv", "-q", home / "env"], check=True)
         subprocess.run(["uv", "pip", "install", "-q", "-p", home / "env", "care-voice==0.2.0"], check=True)
-        client = Client(f"http://127.0.0.1:{port}")
+        client = Client(f"https://127.0.0.1:{port}")
         config = {"telephony": {"from_number": twilio.NUMBER, "public_url": client.url}, "notifiers": []}
         (home / "config.yaml").write_text(json.dumps(config))
         command = [home / "env/bin/care-voice", "serve", "--config", "config.yaml", "--twilio", "--host", "127.0.0.1"]

@@ -5,12 +5,20 @@ import re
 
 import pytest
 import requests
+from websockets.sync.client import connect
 
 from tests.support import cast
 from tests.support.processes import Installation, eventually, scaled_mode
 from tests.support.twilio import LOSE_RESPONSE, inbound_form
 
 CORA, BEN, NED = "+12025550101", "+12025550102", "+12025550104"
+SIGN_IN = """
+from django.test import Client
+from families.models import Family
+client = Client()
+client.force_login(Family.objects.get().members.approvers().get().person)
+print(f"sessionid={client.session.session_key}")
+"""
 
 
 @pytest.fixture(params=["embedded", pytest.param("scaled", marks=pytest.mark.on_postgresql)])
@@ -35,7 +43,10 @@ def test_a_text_passes_the_gate_and_every_reply_is_sent_exactly_once(portal, twi
     twilio.faults.append(LOSE_RESPONSE)
     assert not re.search("|".join(cast.HEALTH_WORDS), text(NED, "what medicines is Rose on?"), re.IGNORECASE)
 
-    assert "Cora" in text(BEN, "the doctor raised mom's lisinopril to 20 mg")
+    cookie = portal.run("shell", "-c", SIGN_IN).stdout.split()[-1]
+    with connect(f"ws://127.0.0.1:{portal.port}/ws/", origin=portal.url, additional_headers={"Cookie": cookie}) as page:
+        assert "Cora" in text(BEN, "the doctor raised mom's lisinopril to 20 mg")
+        assert json.loads(page.recv(timeout=60)) == {"family": 1}
     assert "20 mg" in eventually(lambda: twilio.texts_to(CORA))[0]
     assert text(CORA, "Yes!").startswith("Approved")
     assert "Cora Alder approved this" in eventually(lambda: twilio.texts_to(BEN)[1:])[0]
