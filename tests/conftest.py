@@ -18,6 +18,9 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if {"db", "transactional_db"} & set(item.fixturenames) or item.get_closest_marker("django_db"):
             item.add_marker("on_postgresql")
+    # Files that start a browser or a server go first, so that no process is left to finish one alone.
+    slow = {item.path for item in items if {"chromium", "tmp_path"} & set(item.fixturenames)}
+    items.sort(key=lambda item: item.path not in slow)
 
 
 @pytest.fixture(scope="session")

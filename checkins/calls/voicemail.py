@@ -1,7 +1,7 @@
 """Tells a person from a recording. Voicemail is not an answer, and a slow speaker is not voicemail."""
 
 from checkins.calls.speech import Heard
-from checkins.extraction import extract
+from checkins.extraction import Flag, extract
 from checkins.extraction.words import any_of, plain
 from checkins.models import Call
 from checkins.scripts.model import Question, QuestionType
@@ -31,8 +31,8 @@ def screen(call: Call, session: Session, heard: Heard) -> Turn | None:
     is_recording = bool(_RECORDING.search(plain(heard.words)))
     if state.to_ask and not is_recording:
         return None
-    # "I can't come to the phone, I've fallen" is no recording.
-    is_alarming = bool(extract(ANYONE_THERE, heard.words, state.today, session.models).flags)
+    # "I can't come to the phone, I've fallen" is no recording. But "we're not home" only sounds disoriented.
+    is_alarming = bool(extract(ANYONE_THERE, heard.words, state.today, session.models).flags - {Flag.DISORIENTED})
     state.to_ask, state.utterances = [], []
     if is_alarming:
         session.start()

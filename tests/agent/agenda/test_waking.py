@@ -149,7 +149,7 @@ def test_with_nothing_due_a_sweep_reads_one_index_for_each_table(world, django_a
 
 def test_a_change_costs_one_query(world, django_assert_num_queries):
     with django_assert_num_queries(1):
-        waking._look_again(family=world.family)
+        waking._look_again(family=world.family, change=SetDoseReminders(on=True))
 
 
 def test_an_idle_waking_costs_the_same_however_full_the_schedule(world, days, django_assert_max_num_queries):
