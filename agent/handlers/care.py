@@ -77,6 +77,8 @@ def resume(talk: Talk, request: Request) -> None:
     if _is_about_dose_reminders(talk, request):
         talk.submit(SetDoseReminders(on=True))
         return
+    # Calls that come back on too soon do little harm, so a pause under way settles any doubt.
+    talk.is_unsure &= not (request.text and _whose(talk, request).is_paused(talk.instant(talk.now)))
     when = times.when_in(talk, request)
     start = when.window(talk.now)[0] if when and (when.days or when.times) else talk.now
     talk.submit(ResumeCare(member_id=_whose(talk, request).pk, at=start if start > talk.now else None))

@@ -11,7 +11,9 @@ from agent.local.thresholds import Thresholds, raised
 from agent.requests import Intent, Request, Slot
 from checkins.extraction.words import sentences
 
-_THE_RELATIVE = re.compile(r"\b(?:s?he|her|him|his|mom|mum|dad|mother|father|grandma|grandpa|nana)s?\b", re.IGNORECASE)
+_THE_RELATIVE = re.compile(
+    r"\b(?:mom|mum|dad|mother|father|grandma|grandpa|nana)s?\b|(?:^|[.!,] )\W*(?:s?he|her|his)s?\b", re.IGNORECASE
+)
 #: A runner-up this probable is worth offering.
 PLAUSIBLE = 0.08
 # A request says what it is at its start. Far into a long message, the words no longer show it.
