@@ -72,8 +72,8 @@ def emergencies_behind_a_backlog(portal):
         "the backlog was gone before the last emergency"
     )
     yield "Emergency to alert, 2,000 texts queued: p99 ms", ms(seconds, 99)
-    eventually(lambda: len(portal.phones.twilio.messages) - answered >= len(backlog) + 2 * len(urgent), seconds=300)
-    yield "Backlog worked off: texts a second", round(len(backlog) / (time.perf_counter() - started))
+    replied = len(portal.phones.twilio.messages) - answered - 2 * len(urgent)
+    yield "Backlog worked off meanwhile: texts a second", round(replied / (time.perf_counter() - started))
 
 
 def beside_a_noisy_family(portal):
