@@ -82,9 +82,12 @@ def queue(request: HttpRequest) -> HttpResponse:
     person = cast(Person, request.user)
     families = list(reads.watching(person).order_by("family__name").values_list("family", "family__name"))
     alerts, filters = reads.queue(person), Filters(request, families)
-    chosen = filters.apply(alerts, person).select_related(*reads.WITH_PEOPLE)
-    page = Paginator(chosen, PAGE_SIZE).get_page(request.GET.get("page"))
-    shown = list(page)
+    # The ids first: with the joins in the same query, PostgreSQL scans every family's members.
+    page = Paginator(filters.apply(alerts, person).values_list("pk", flat=True), PAGE_SIZE).get_page(
+        request.GET.get("page")
+    )
+    rows = Alert.across_families.select_related(*reads.WITH_PEOPLE).in_bulk(list(page))
+    shown = [rows[pk] for pk in page if pk in rows]
     reads.note_read(person, (alert.subject for alert in shown), Door.PAGE)
     readers = {me.family_id: me for me in reads.watching(person).filter(family__in=[each.family_id for each in shown])}
     unseen = Q(state=Alert.State.OPEN, severity__in=URGENT) & ~Q(pk__in=[alert.pk for alert in shown])
