@@ -6,6 +6,7 @@ from contextlib import closing
 from datetime import timedelta
 
 import pytest
+import requests
 from django.test import Client
 from prometheus_client.parser import text_string_to_metric_families
 
@@ -111,6 +112,7 @@ def test_moving_to_the_scaled_mode_loses_nothing(tmp_path, twilio):
         with embedded.running("family", "import", file, "--keep-status"):
             embedded.webhook("/twilio/sms/", inbound_form(ben, "the doctor raised mom's lisinopril to 20 mg"))
             eventually(lambda: twilio.texts_to(cora) and twilio.texts_to(ben))
+            eventually(lambda: requests.get(f"{embedded.url}/healthz").ok)  # It has swept, so it shows as running.
         assert "stop it, wait" in scaled.run("move").stderr
         with closing(sqlite3.connect(tmp_path / "careportal.sqlite3")) as database, database:
             database.execute("DELETE FROM families_tick")  # As if 30 seconds had passed.
