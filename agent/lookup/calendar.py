@@ -8,7 +8,6 @@ from typing import TypeVar
 
 from agent.dates import When
 from agent.lookup import likeness, people, times
-from agent.lookup.times import HALF_DAY
 from agent.requests import Request, Slot
 from agent.texting.talk import Talk
 from families.models import Appointment, Member, Shift
@@ -153,8 +152,7 @@ def _closeness(talk: Talk, when: When, event: Shift | Appointment) -> int:
     if when.span:
         return 2 * (start < when.span[1] and end > when.span[0])
     if when.times:
-        said = [datetime.combine(start.date(), each) for each in when.times]
-        said += [moment + (HALF_DAY if moment.hour < 12 else -HALF_DAY) for moment in said if when.loose_hour]
+        said = times.possible_moments(when, start.date())
         return max(2 if abs(moment - start) <= NEAR else int(start <= moment < end) for moment in said)
     if when.part:
         opens, closes = When(days=(start.date(),), part=when.part).window(talk.now)

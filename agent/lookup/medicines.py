@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 
 from agent.dates import When
 from agent.lookup import likeness
-from agent.lookup.times import HALF_DAY
+from agent.lookup.times import possible_moments
 from agent.requests import Request, Slot
 from agent.texting.talk import Stuck, Talk
 from families.models import Medication
@@ -102,9 +102,7 @@ def due_doses(talk: Talk, medications: list[Medication], when: When | None) -> l
 
 
 def _distance_from_clock(when: When, moment: datetime) -> timedelta:
-    said = [datetime.combine(moment.date(), clock) for clock in when.times]
-    said += [each + (HALF_DAY if each.hour < 12 else -HALF_DAY) for each in said if when.loose_hour]
-    return min(abs(moment - each) for each in said)
+    return min(abs(moment - said) for said in possible_moments(when, moment.date()))
 
 
 def _distance_from_part(talk: Talk, when: When, moment: datetime) -> timedelta:

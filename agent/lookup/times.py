@@ -1,7 +1,7 @@
 """The date words of a request, read by the grammar."""
 
 import re
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 
 from agent import dates
 from agent.dates import When
@@ -72,10 +72,20 @@ def moved(talk: Talk, request: Request, start: datetime, end: datetime, *, fit_h
     length = end_of(when, new_start, end - start) - new_start
     if fit_hour and when.loose_hour:
         was = datetime.combine(day, start.time())
-        flipped = new_start + (HALF_DAY if new_start.hour < 12 else -HALF_DAY)
+        flipped = _other_half_of_day(new_start)
         if abs(flipped - was) <= timedelta(hours=4):
             new_start = flipped
     return new_start, new_start + length
+
+
+def possible_moments(when: When, day: date) -> list[datetime]:
+    """The times said, on that day. An hour with no am or pm could be either."""
+    said = [datetime.combine(day, clock) for clock in when.times]
+    return said + [_other_half_of_day(moment) for moment in said if when.loose_hour]
+
+
+def _other_half_of_day(moment: datetime) -> datetime:
+    return moment + (HALF_DAY if moment.hour < 12 else -HALF_DAY)
 
 
 def _offset(phrase: str) -> timedelta | None:
